@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"bytes"
+	"net/netip"
+	"strings"
+
+	"sealbook/internal/entity"
+)
+
+func webRules() []rule {
+	return []rule{
+		{entity.URL, proven, seq(words("http:// https:// ftp:// ftps:// sftp:// s3:// www."), urlRest)},
+		{entity.IPAddress, named, seq(apart, seq(digits(1, 3), repeat(3, 3, char("."), digits(1, 3))).where(isIP), edge)},
+	}
+}
+
+func isIP(text []byte) bool {
+	_, err := netip.ParseAddr(string(text))
+	return err == nil
+}
+
+// urlRest matches to the end of a URL, less the punctuation of the sentence around it.
+var urlRest = pattern{match: func(s *scanner, i int) int {
+	end, open := i, 0
+	for k := i; ; k++ {
+		switch b := s.at(k); {
+		case b == '(' || b == '[':
+			open++
+		case (b == ')' || b == ']') && open > 0:
+			open--
+			end = k + 1
+		case alnum.has(b) || strings.IndexByte("/=_#&%+~$-", b) >= 0:
+			end = k + 1
+		case strings.IndexByte(".,;:!?'@*", b) < 0:
+			if end == i {
+				return none
+			}
+			return end
+		}
+	}
+}}
+
+// hostName matches two or more labels, of which the last is letters.
+var hostName = seq(run(alnum, "-", 1, 63), repeat(1, 8, char("."), run(alnum, "-", 1, 63))).where(func(host []byte) bool {
+	top := host[bytes.LastIndexByte(host, '.')+1:]
+	return len(top) >= 2 && letter.has(top[0])
+})
+
+// findEmail reads outwards from the @ at offset at, which spares trying every word as a mailbox.
+func (s *scanner) findEmail(at int) {
+	const longestMailbox = 64
+	start := at
+	for k := at - 1; k >= at-longestMailbox; k-- {
+		if b := s.at(k); alnum.has(b) || b == '_' {
+			start = k
+		} else if strings.IndexByte(".+-'%", b) < 0 || b == '.' && s.at(k-1) == '.' {
+			break
+		}
+	}
+	if end := hostName.match(s, at+1); start < at && end != none {
+		s.found = append(s.found, Match{entity.EmailAddress, start, end, proven})
+	}
+}
