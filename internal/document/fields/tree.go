@@ -1,0 +1,87 @@
+package fields
+
+import "strings"
+
+// maxNodes bounds a Tree, whose names come from the document.
+const maxNodes = 1 << 15
+
+// A Tree remembers what each path of a JSON or XML document means, so that a
+// path is looked up in the tables once however often it recurs.
+type Tree struct {
+	roots map[*Standard]*Node
+	nodes int
+}
+
+// NewTree returns an empty Tree, for use by one goroutine.
+func NewTree() *Tree { return &Tree{roots: map[*Standard]*Node{}} }
+
+// A Node is a path of names, without positions in arrays.
+type Node struct {
+	Key
+	// Label is the node's name, unless that may be data.
+	Label       string
+	Familiarity Familiarity
+	// Standard is nil outside the standards that have a table.
+	Standard *Standard
+	// NamesPair and HoldsPair mark the two members of a name and value pair.
+	NamesPair, HoldsPair bool
+
+	tree     *Tree
+	parent   *Node
+	name     string
+	children map[string]*Node
+}
+
+// Root is the node above a document's outermost names.
+func (t *Tree) Root(standard *Standard) *Node {
+	if t.roots[standard] == nil {
+		t.roots[standard] = &Node{tree: t, Standard: standard}
+	}
+	return t.roots[standard]
+}
+
+// Child is the node of a name under n. An XML attribute's name starts with "@".
+func (n *Node) Child(standard *Standard, name string) *Node {
+	if child := n.children[name]; child != nil && child.Standard == standard {
+		return child
+	}
+	name = strings.Clone(name) // or the tree would pin the document's text
+	child := n.newChild(standard, name)
+	if n.tree.nodes < maxNodes {
+		if n.children == nil {
+			n.children = map[string]*Node{}
+		}
+		n.children[name] = child
+		n.tree.nodes++
+	}
+	return child
+}
+
+func (n *Node) newChild(standard *Standard, name string) *Node {
+	child := &Node{tree: n.tree, parent: n, name: name, Label: name, Standard: standard, Familiarity: Known}
+	switch strings.ToLower(strings.TrimPrefix(name, "@")) {
+	case "name", "key", "id", "type", "label", "field":
+		child.NamesPair = true
+	case "value", "attribute":
+		child.HoldsPair = true
+	}
+	if standard.describe(child) {
+		return child
+	}
+	if child.Familiarity = Recognise(name); child.Familiarity <= Strange {
+		// Under a key that is data, such as an order's number, the parent's meaning goes on.
+		child.Label = n.Label
+		if child.Familiarity == Data {
+			child.Key = n.Key
+			return child
+		}
+	}
+	child.Key = n.Key.Child(name[strings.LastIndexByte(name, ':')+1:])
+	return child
+}
+
+// Pair is the node of a value that a sibling or an attribute names, as in
+// <attribute id="urn:epcglobal:cbv:mda#city">.
+func (n *Node) Pair(name string) *Node {
+	return n.Child(n.Standard, name[strings.LastIndexAny(name, "#:/")+1:])
+}

@@ -1,0 +1,164 @@
+package document
+
+import (
+	"sort"
+	"strings"
+
+	"golang.org/x/text/encoding"
+
+	"sealbook/internal/entity"
+)
+
+// A Record is the unit that is detected, sealed and erased: a whole text, JSON
+// or XML file, a table's row, a line of JSON Lines or an EDI message.
+type Record struct {
+	// Number counts from 1. A table's title and header come first as number 0,
+	// so that they outlive the erasure of any row.
+	Number int
+	// Line is where Raw starts in the file; in a workbook, the row in its sheet.
+	Line int
+	// Raw is the record's share of the file. Do not change it.
+	Raw []byte
+	// Fields are the values in the order of Raw, without blanks and structure.
+	Fields []entity.Field
+
+	text        string // Raw as UTF-8
+	encoding    encoding.Encoding
+	checkpoints []checkpoint
+	places      []place // one a field
+	anchors     []anchor
+	reserved    string // characters that are syntax inside a value
+}
+
+// A place is where a field is written in the record's text, and how.
+type place struct {
+	start, end int32
+	// The field's anchors are anchors[firstAnchor:endAnchor].
+	firstAnchor, endAnchor int32
+	form                   form
+}
+
+// An anchor ties an offset into a field's text to one into the record's. There
+// is one after each escape; between anchors the two texts run in step.
+type anchor struct {
+	field, record int32
+	cdata         bool // whether a CDATA section is open from here
+}
+
+// A form is a way of writing a value that constrains what may replace it.
+type form uint8
+
+const (
+	plainForm      form = iota
+	numberForm          // a JSON number
+	cellForm            // a table's cell, which must not become a formula
+	markupForm          // XML character data
+	commentForm         // an XML comment, which must not hold "--"
+	fixedWidthForm      // an element of X12's ISA segment
+	countedForm         // EDI binary data; the place starts at its length
+)
+
+// Cut gives the range of Raw that holds e, and bytes that show placeholder there
+// and keep the file valid. Entities that do not overlap get ranges that do not,
+// ascending with Field and Start. An attachment's stand-in is empty.
+func (rec *Record) Cut(e entity.Entity, placeholder string) (start, end int, standIn []byte) {
+	start, end, text := rec.cutText(e, placeholder)
+	return rec.rawOffset(start), rec.rawOffset(end), rec.encode(text)
+}
+
+func (rec *Record) cutText(e entity.Entity, placeholder string) (start, end int, standIn string) {
+	p, value := rec.places[e.Field], rec.Fields[e.Field].Text
+	from, to := rec.locate(p, e.Start, false), rec.locate(p, e.End, true)
+	start, end = int(from.record), int(to.record)
+	if e.Type != entity.Attachment || p.form == numberForm {
+		standIn = replaceAny(placeholder, rec.reserved)
+	}
+	switch p.form {
+	case numberForm:
+		if strings.Trim(value[:e.Start], "-") == "" && e.End == len(value) {
+			return int(p.start), end, `"` + standIn + `"`
+		}
+		// Only digits can stand inside a number.
+		standIn = strings.Map(maskDigit, value[e.Start:e.End])
+	case cellForm:
+		// "-5" is a number to a spreadsheet, but "-[MONEY]" is a formula.
+		if e.Start <= 4 && strings.Trim(value[:e.Start], "=+-@ \t") == "" && strings.TrimSpace(value[:e.Start]) != "" {
+			start = int(p.start)
+		}
+	case markupForm:
+		standIn = closeMarkup(standIn, from.cdata, to.cdata, rec.text[end:])
+	case commentForm:
+		standIn = replaceAny(standIn, "-")
+		if standIn == "" {
+			standIn = " "
+		}
+	case fixedWidthForm:
+		if e.End == len(strings.TrimRight(value, " ")) {
+			end = int(p.end)
+		}
+		standIn = fitWidth(standIn, end-start)
+	case countedForm:
+		count := rec.text[p.start:start]
+		return int(p.start), int(p.end), "0" + strings.TrimLeft(count, "0123456789")
+	}
+	return start, end, standIn
+}
+
+// locate finds an offset into a field in the record's text. Where markup of no
+// width lies at that offset, a start comes after it and an end before it.
+func (rec *Record) locate(p place, offset int, isEnd bool) anchor {
+	anchors := rec.anchors[p.firstAnchor:p.endAnchor]
+	i := sort.Search(len(anchors), func(i int) bool {
+		return int(anchors[i].field) > offset || isEnd && int(anchors[i].field) == offset
+	})
+	if i < len(anchors) && int(anchors[i].field) == offset {
+		return anchors[i]
+	}
+	at := anchor{record: p.start}
+	if i > 0 {
+		at = anchors[i-1]
+	}
+	at.record += int32(offset) - at.field
+	return at
+}
+
+// closeMarkup leaves a CDATA section as open as the replaced text left it.
+func closeMarkup(standIn string, wasOpen, isOpen bool, rest string) string {
+	switch {
+	case wasOpen && !isOpen:
+		standIn += "]]>"
+	case !wasOpen && isOpen:
+		standIn += "<![CDATA["
+	}
+	if strings.HasPrefix(rest, "]>") || standIn == "" && strings.HasPrefix(rest, ">") {
+		standIn += " " // or the brackets would join into "]]>"
+	}
+	return standIn
+}
+
+func replaceAny(s, chars string) string {
+	if !strings.ContainsAny(s, chars) {
+		return s
+	}
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(chars, r) {
+			return ' '
+		}
+		return r
+	}, s)
+}
+
+func maskDigit(r rune) rune {
+	if '0' <= r && r <= '9' {
+		return '9'
+	}
+	return r
+}
+
+// fitWidth pads s, or shortens it but for its closing bracket.
+func fitWidth(s string, width int) string {
+	if len(s) > width && width > 0 {
+		s = strings.ToValidUTF8(s[:width-1], "") + strings.ToValidUTF8(s[len(s)-1:], "")
+	}
+	return s + strings.Repeat(" ", max(0, width-len(s)))
+}
