@@ -67,7 +67,7 @@ func (c *cursor) items(size int) int {
 // ones follow Padmé (Nikitin et al., 2019), which costs at most 7% from there.
 func paddedSize(n int) int {
 	if n <= 4096 {
-		return max(128, 1<<bits.Len(uint(n-1)))
+		return max(128, 1<<bits.Len(uint(max(n, 1)-1)))
 	}
 	exponent := bits.Len(uint(n)) - 1
 	mask := 1<<(exponent-bits.Len(uint(exponent))) - 1

@@ -1,0 +1,73 @@
+package seal
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// TestVectors follows the specification with none of the package's helpers,
+// and checks both the package and the published vectors against the result.
+func TestVectors(t *testing.T) {
+	count := func(n int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(n)) }
+	number := func(n int) []byte { return binary.BigEndian.AppendUint64(nil, uint64(n)) }
+	field := func(s string) []byte { return append(count(len(s)), s...) }
+	hash := func(parts ...[]byte) []byte {
+		sum := sha256.Sum256(slices.Concat(parts...))
+		return sum[:]
+	}
+	mac := func(key []byte, parts ...[]byte) []byte {
+		h := hmac.New(sha256.New, key)
+		h.Write(slices.Concat(parts...))
+		return h.Sum(nil)
+	}
+	info := func(label, keyType string) []byte {
+		return slices.Concat(field("sealbook/1 "+label), field("org1"), field(testHeader.Document), number(1), field(keyType))
+	}
+	seed := slices.Repeat([]byte{0x42}, 32)
+	section := func(keyType string, plaintext ...[]byte) (key, encoded []byte) {
+		key = mac(seed, info("key", keyType), []byte{1})
+		commitment := mac(key, info("section", keyType), []byte{1})
+		block, err := aes.NewCipher(mac(key, commitment, info("section", keyType), []byte{2}))
+		require.NoError(t, err)
+		gcm, err := cipher.NewGCM(block)
+		require.NoError(t, err)
+		padded := make([]byte, 128)
+		copy(padded, slices.Concat(plaintext...))
+		return key, append(commitment, field(string(gcm.Seal(nil, make([]byte, 12), padded, info("section", keyType))))...)
+	}
+
+	bodyKey, body := section("BODY", field("Pay "), field("[MONEY]"), field(".\n"))
+	moneyKey, money := section("MONEY", count(1), count(0), field("cell"), field("EUR 12.50"), field(""))
+	salt := mac(moneyKey, info("salt", "MONEY"), number(0), []byte{1})
+	entityHash := hash(field("sealbook/1 entity"), field(string(salt)), field("MONEY"), field("cell"), number(0), field("EUR 12.50"))
+	sorted := [][]byte{body, money}
+	slices.SortFunc(sorted, slices.Compare)
+	sections := hash(count(2), sorted[0], sorted[1])
+	header := hash(field("org1"), field(testHeader.Document), field("csv"), field("test"), count(0), []byte{0})
+	root := hash([]byte{0}, field("sealbook/1 leaf"), header, number(1), field(string(entityHash)), sections)
+
+	b := testHeader.Seal(1, seed, []Content{content("Pay ", "MONEY", "EUR 12.50", ".\n")})
+	assert.Equal(t, entityHash, b.Hashes())
+	assert.Equal(t, root, b.Tree.Root())
+
+	specification, err := os.ReadFile("../../docs/format.md")
+	require.NoError(t, err)
+	for name, value := range map[string][]byte{
+		"key of `BODY`": bodyKey, "key of `MONEY`": moneyKey, "commitment of `MONEY`": money[:32], "salt": salt,
+		"entity hash": entityHash, "header digest": header, "sections digest": sections, "leaf hash and root": root,
+	} {
+		row := "| " + name + " | `" + hex.EncodeToString(value) + "` |"
+		assert.True(t, slices.Contains(strings.Split(string(specification), "\n"), row), "the specification lacks\n%s", row)
+	}
+}
