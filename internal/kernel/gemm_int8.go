@@ -19,7 +19,7 @@ func (p *PackedInt8) Dims() (inputs, outputs int) { return p.inputs, p.outputs }
 
 // Pack copies the weights w, which have a row for each output, into p.
 func (p *PackedInt8) Pack(w Quantized) {
-	width := active.panel
+	width := active.panelInt8
 	depth, padded := roundUp(w.Cols, group), roundUp(w.Rows, width)
 	*p = PackedInt8{
 		inputs: w.Cols, outputs: w.Rows,
@@ -28,10 +28,14 @@ func (p *PackedInt8) Pack(w Quantized) {
 	}
 	copy(p.scale, w.Scale[:w.Rows])
 	for out := range w.Rows {
-		column := p.data[(out-out%width)*depth+out%width*group:]
+		row, at := w.Row(out), (out-out%width)*depth+out%width*group
 		var sum int32
-		for k, v := range w.Row(out) {
-			column[uint(k)/group*group*uint(width)+uint(k)%group] = v
+		for ; len(row) >= group; row, at = row[group:], at+width*group {
+			*(*[group]int8)(p.data[at:]) = [group]int8(row)
+			sum += int32(row[0]) + int32(row[1]) + int32(row[2]) + int32(row[3])
+		}
+		for k, v := range row {
+			p.data[at+k] = v
 			sum += int32(v)
 		}
 		p.offset[out] = -128 * sum
@@ -54,7 +58,7 @@ func GemmInt8(a Quantized, w *PackedInt8, beta float32, c blas32.General) {
 	depth := roundUp(a.Cols, group)
 	checkMatrix(a.Rows, depth, a.Stride, len(a.Data))
 	checkMatrix(c.Rows, c.Cols, c.Stride, len(c.Data))
-	sameLength(c.Rows, a.Rows, len(a.Scale[:a.Rows]))
+	sameLength(c.Rows, a.Rows, len(a.Scale))
 	sameLength(a.Cols, w.inputs)
 	sameLength(c.Cols, w.outputs)
 	if depth == 0 {
@@ -66,8 +70,8 @@ func GemmInt8(a Quantized, w *PackedInt8, beta float32, c blas32.General) {
 	t.aStride, t.cStride, t.depth, t.beta = a.Stride, c.Stride, depth/group, beta
 	for top := 0; top < c.Rows; top += rowBlock {
 		bottom := min(top+rowBlock, c.Rows)
-		for col := 0; col < c.Cols; col += active.panel {
-			t.cols = min(active.panel, c.Cols-col)
+		for col := 0; col < c.Cols; col += active.panelInt8 {
+			t.cols = min(active.panelInt8, c.Cols-col)
 			t.b, t.bScale, t.offset = w.data[col*depth:], w.scale[col:], w.offset[col:]
 			for row := top; row < bottom; row += t.rows {
 				t.rows = nextRows(bottom - row)

@@ -12,13 +12,14 @@ package kernel
 type set struct {
 	name string
 
-	// lanes is the number of float32 in a vector, and panel the number of
-	// columns that one call of tile or tileInt8 computes.
-	lanes, panel int
-	tile         func(t *tile)
-	tileInt8     func(t *tileInt8)
-	copyPanel    func(dst, src []float32, rows, stride int)
-	transpose    func(dst []float32, dstStride int, src []float32, srcStride, cols int)
+	// lanes is the number of float32 in a vector. panel and panelInt8 are the
+	// numbers of columns that one call of tile or tileInt8 computes.
+	lanes, panel, panelInt8 int
+
+	tile      func(t *tile)
+	tileInt8  func(t *tileInt8)
+	copyPanel func(dst, src []float32, rows, stride int)
+	transpose func(dst []float32, dstStride int, src []float32, srcStride, cols int)
 
 	add, mul func(dst, a, b []float32)
 	axpy     func(alpha float32, x, y []float32)
@@ -37,10 +38,13 @@ type set struct {
 	maxAbs   func(x []float32) float32
 	round    func(dst []int8, x []float32, scale float32)
 	axpyInt8 func(alpha float32, x []int8, y []float32)
+
+	// peak runs twelve independent vector FMAs a round, as a yardstick for tile.
+	peak func(rounds int)
 }
 
 var portable = set{
-	name: "go", lanes: 4, panel: portablePanel,
+	name: "go", lanes: 4, panel: portablePanel, panelInt8: portablePanel,
 	tile: tileGo, tileInt8: tileInt8Go, copyPanel: copyPanelGo, transpose: transposeGo,
 	add: addGo, mul: mulGo, axpy: axpyGo, affine: affineGo, dot: dotGo, sum: sumGo, max: maxGo,
 	exp: expGo, sigmoid: sigmoidGo, tanh: tanhGo, gelu: geluGo, geluBackward: geluBackwardGo,

@@ -37,15 +37,22 @@ func QuantizeRow(dst []int8, x []float32) (scale float32) {
 	sameLength(len(dst), len(x))
 	// The floor keeps the reciprocal finite for a row of zeros.
 	top := max(active.maxAbs(x), 1e-30)
-	active.round(dst, x, 127/top)
+	whole := wholeVectors(len(x))
+	active.round(dst[:whole], x[:whole], 127/top)
+	roundGo(dst[whole:], x[whole:], 127/top)
 	return top / 127
 }
 
 // AxpyInt8 adds alpha·x to y, which is how a quantised embedding is looked up.
 func AxpyInt8(alpha float32, x []int8, y []float32) {
 	sameLength(len(x), len(y))
-	active.axpyInt8(alpha, x, y)
+	whole := wholeVectors(len(x))
+	active.axpyInt8(alpha, x[:whole], y[:whole])
+	axpyInt8Go(alpha, x[whole:], y[whole:])
 }
+
+// wholeVectors rounds n down for the loops over bytes, which have no mask for a tail.
+func wholeVectors(n int) int { return n &^ (active.lanes - 1) }
 
 func maxAbsGo(x []float32) (top float32) {
 	for _, v := range x {
