@@ -19,6 +19,7 @@ type builder struct {
 	places  []place
 	anchors []anchor
 	decoded []byte // of the value being unescaped
+	inCDATA bool
 	// sawTextField is set even if that field was blank.
 	sawTextField bool
 	overflow     bool
@@ -50,14 +51,15 @@ func (b *builder) unescape(start, end int, f form, marks string, next unescaper)
 	for ; i >= 0; i = strings.IndexAny(b.text[start:end], marks) {
 		b.decoded = append(b.decoded, b.text[start:start+i]...)
 		start += i
+		before := anchor{int32(len(b.decoded)), int32(start), b.inCDATA}
 		out, size := next(b.text[start:end])
 		if out == "" {
-			b.anchor(start, false)
+			b.anchors = append(b.anchors, before)
 		}
 		b.decoded = append(b.decoded, out...)
 		start += size
 		if len(out) != size {
-			b.anchor(start, false)
+			b.anchor(start)
 		}
 	}
 	v.text, v.endAnchor = string(append(b.decoded, b.text[start:end]...)), int32(len(b.anchors))
@@ -65,8 +67,8 @@ func (b *builder) unescape(start, end int, f form, marks string, next unescaper)
 }
 
 // anchor ties the end of the text decoded so far to an offset in the source.
-func (b *builder) anchor(offset int, cdata bool) {
-	b.anchors = append(b.anchors, anchor{int32(len(b.decoded)), int32(offset), cdata})
+func (b *builder) anchor(offset int) {
+	b.anchors = append(b.anchors, anchor{int32(len(b.decoded)), int32(offset), b.inCDATA})
 }
 
 // classify applies a rule, and says whether the value makes a field at all.

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 var (
@@ -20,9 +23,14 @@ var (
 // declaredEncoding applies what an XML declaration or an EDIFACT header says.
 func (s *source) declaredEncoding(head string) error {
 	head = strings.TrimSpace(head)
-	if strings.HasPrefix(head, "UN") {
+	if recogniseEDI(head) != "" {
 		if _, rest, _ := strings.Cut(head, "UNB"); len(rest) >= 5 {
 			s.fallback, _ = lookUpEncoding(edifactCharsets[rest[1:5]])
+		}
+		// Published EDI has stray accents and quotes from Windows, whatever it
+		// declares. Several such bytes in a row are another script, and an error.
+		if s.fallback == nil && !hasRunOfHighBytes(s.raw) {
+			s.fallback = charmap.Windows1252
 		}
 		return nil
 	}
@@ -39,4 +47,16 @@ func (s *source) declaredEncoding(head string) error {
 		return s.errorAt(0, ErrEncoding, "the XML declaration names an unknown encoding; name the right one with --encoding")
 	}
 	return nil
+}
+
+func hasRunOfHighBytes(raw []byte) bool {
+	run := 0
+	for _, c := range raw {
+		if run++; c < utf8.RuneSelf {
+			run = 0
+		} else if run == 3 {
+			return true
+		}
+	}
+	return false
 }

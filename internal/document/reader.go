@@ -47,6 +47,9 @@ var parsers = map[string]func(*builder) (parser, error){
 	JSON:      newJSONParser,
 	JSONLines: newJSONLinesParser,
 	CSV:       func(b *builder) (parser, error) { return newDelimitedParser(b, ',') },
+	XML:       newXMLParser,
+	X12:       newEDIParser(x12),
+	EDIFACT:   newEDIParser(edifact),
 	TSV:       func(b *builder) (parser, error) { return newDelimitedParser(b, '\t') },
 }
 

@@ -10,7 +10,7 @@ import (
 var extensions = map[string]string{
 	".txt": Text, ".text": Text, ".md": Text, ".log": Text, ".eml": Text, ".html": Text, ".htm": Text,
 	".json": JSON, ".jsonld": JSON, ".jsonl": JSONLines, ".ndjson": JSONLines,
-	".csv": CSV, ".tsv": TSV, ".tab": TSV,
+	".csv": CSV, ".tsv": TSV, ".tab": TSV, ".xml": XML, ".ubl": XML, ".x12": X12, ".edifact": EDIFACT,
 }
 
 func (s *source) formatByName() string { return extensions[strings.ToLower(filepath.Ext(s.name))] }
@@ -43,9 +43,15 @@ func recogniseBinary(s *source) (string, error) {
 func recogniseText(s *source) (string, error) {
 	named := s.formatByName()
 	head := strings.TrimSpace(s.text[s.bodyStart():])
-	switch {
-	case named == CSV || named == TSV:
+	switch edi := recogniseEDI(head); {
+	case edi != "":
+		return edi, nil
+	case strings.HasPrefix(head, "<?xml") || named == XML || named != JSON && startsAsXML(head, named):
+		return XML, nil
+	case named == CSV || named == TSV || named == X12 || named == EDIFACT:
 		return named, nil
+	case strings.EqualFold(filepath.Ext(s.name), ".edi"):
+		return "", s.errorAt(0, ErrMalformed, "an EDI file must start with an ISA, UNA or UNB segment")
 	case named == JSONLines && strings.Trim(head[:lineEnd(head, 0)], " [{") != "":
 		return named, nil
 	case named == JSON || named == JSONLines || startsAsJSON(head):
@@ -57,6 +63,22 @@ func recogniseText(s *source) (string, error) {
 		}
 	}
 	return Text, nil
+}
+
+// startsAsXML looks for a root element that declares a namespace or is closed
+// at the end. HTML is rarely well formed, so it stays text.
+func startsAsXML(head, named string) bool {
+	for strings.HasPrefix(head, "<!--") {
+		_, head, _ = strings.Cut(head, "-->")
+		head = strings.TrimSpace(head)
+	}
+	tag, _, closed := strings.Cut(head, ">")
+	words := strings.Fields(tag[:min(len(tag), 256)])
+	if !closed || len(words) == 0 || words[0][0] != '<' || strings.Contains(strings.ToLower(tag), "html") {
+		return false
+	}
+	isWhole := strings.HasSuffix(head, "</"+words[0][1:]+">") && strings.Count(head, words[0]+">") <= 1
+	return strings.Contains(tag, "xmlns") || named == "" && (words[0] == "<!DOCTYPE" || isWhole || len(head) > chunkBytes/2)
 }
 
 func startsAsJSON(head string) bool {

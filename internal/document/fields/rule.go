@@ -23,6 +23,7 @@ import (
 //	person   the name of a person or else an organisation
 //	code     structure, if the value is one word of a code list
 //	short    structure, if the value is up to three capitals and digits
+//	control  structure, if the value is a short word or number of an envelope
 //	label    structure, if the value is a few words that name a list or scheme
 //	text     free text
 type Rule []reading
@@ -45,12 +46,13 @@ func (r Rule) Resolve(value string) (entity.Kind, string) {
 }
 
 var namedReadings = map[string]reading{
-	"party":  {entity.Name, entity.Organization, isName},
-	"person": {entity.Name, entity.Person, isName},
-	"code":   {entity.Structure, "", isCode},
-	"short":  {entity.Structure, "", isShortCode},
-	"label":  {entity.Structure, "", isLabel},
-	"text":   {entity.Free, "", nil},
+	"party":   {entity.Name, entity.Organization, isName},
+	"person":  {entity.Name, entity.Person, isName},
+	"code":    {entity.Structure, "", isCode},
+	"short":   {entity.Structure, "", isShortCode},
+	"control": {entity.Structure, "", isControl},
+	"label":   {entity.Structure, "", isLabel},
+	"text":    {entity.Free, "", nil},
 }
 
 // parseRule panics on a fault, since its input is the embedded tables.

@@ -179,6 +179,8 @@ func isCode(s string) bool {
 	return !strings.Contains(s, " ") && isLabel(s)
 }
 
+func isControl(s string) bool { return len(s) <= 20 && !strings.ContainsAny(s, "@ ") }
+
 func isShortCode(s string) bool {
 	for i := range len(s) {
 		if i == 3 || !isUpper(s[i]) && !isDigit(s[i]) {

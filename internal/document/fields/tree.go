@@ -40,7 +40,7 @@ func (t *Tree) Root(standard *Standard) *Node {
 	return t.roots[standard]
 }
 
-// Child is the node of a name under n. An XML attribute's name starts with "@".
+// Child is the node of a name under n.
 func (n *Node) Child(standard *Standard, name string) *Node {
 	if child := n.children[name]; child != nil && child.Standard == standard {
 		return child
@@ -59,13 +59,18 @@ func (n *Node) Child(standard *Standard, name string) *Node {
 
 func (n *Node) newChild(standard *Standard, name string) *Node {
 	child := &Node{tree: n.tree, parent: n, name: name, Label: name, Standard: standard, Familiarity: Known}
-	switch strings.ToLower(strings.TrimPrefix(name, "@")) {
-	case "name", "key", "id", "type", "label", "field":
+	switch strings.ToLower(name) {
+	case "name", "key", "id", "type", "label":
 		child.NamesPair = true
-	case "value", "attribute":
+	case "field":
+		child.NamesPair, child.HoldsPair = true, true
+	case "value", "attribute", "property", "param":
 		child.HoldsPair = true
 	}
 	if standard.describe(child) {
+		if strings.Trim(name, "_@:ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") != "" {
+			child.Familiarity = Recognise(name)
+		}
 		return child
 	}
 	if child.Familiarity = Recognise(name); child.Familiarity <= Strange {

@@ -1,0 +1,276 @@
+package document
+
+import (
+	"strings"
+
+	"sealbook/internal/document/fields"
+)
+
+// An xmlParser reads XML in one pass. encoding/xml cannot say where an attribute
+// or a character reference lies, which sealing and redaction need.
+type xmlParser struct {
+	*builder
+	at       int
+	tree     *fields.Tree
+	open     []element // the document itself, then each open element
+	path     path
+	scopes   namespaces
+	siblings map[sibling]int32
+	elements int32
+	attrs    []attribute
+}
+
+type element struct {
+	name    string // with its prefix
+	node    *fields.Node
+	rule    fields.Rule
+	id      int32
+	start   int
+	pathLen int // of its parent's path
+	scopes  int // namespace declarations in force before it
+	texts   int32
+	// repeats counts its children by name, for positions in paths.
+	repeats repeats
+}
+
+func newXMLParser(b *builder) (parser, error) {
+	b.reserved = `<>&"'?`
+	p := &xmlParser{builder: b, tree: fields.NewTree()}
+	return &wholeParser{b, p.document}, nil
+}
+
+func (p *xmlParser) document() (err error) {
+	p.at, p.open = p.bodyStart(), []element{{node: p.tree.Root(nil)}}
+	for p.at < len(p.text) && err == nil && !p.overflow {
+		rest := p.text[p.at:]
+		switch {
+		case rest[0] != '<' || strings.HasPrefix(rest, cdataStart):
+			err = p.characters()
+		case strings.HasPrefix(rest, "</"):
+			err = p.endTag()
+		case strings.HasPrefix(rest, "<!--"):
+			err = p.comment()
+		case strings.HasPrefix(rest, "<?"):
+			err = p.instruction()
+		case strings.HasPrefix(rest, "<!"):
+			err = p.doctype()
+		default:
+			err = p.startTag()
+		}
+	}
+	switch {
+	case err != nil || p.overflow:
+		return err
+	case len(p.open) > 1:
+		return p.invalid(p.top().start, "the element that starts here is never closed")
+	case p.elements == 0:
+		return p.invalid(p.at, "no root element")
+	}
+	return nil
+}
+
+func (p *xmlParser) invalid(at int, cause string) error {
+	return p.malformed(at, "invalid XML: %s", cause)
+}
+
+func (p *xmlParser) top() *element { return &p.open[len(p.open)-1] }
+
+func (p *xmlParser) startTag() error {
+	e := element{start: p.at, pathLen: len(p.path), scopes: len(p.scopes.undo)}
+	p.at++
+	if e.name = p.name(); e.name == "" {
+		return p.invalid(e.start, `a "<" that starts no tag; write it as &lt;`)
+	}
+	if len(p.open) == 1 && p.elements > 0 {
+		return p.invalid(e.start, "a second root element")
+	}
+	if len(p.open) > maxDepth {
+		return p.errorAt(e.start, ErrLimit, "nested deeper than the limit of %d levels", maxDepth)
+	}
+	empty, err := p.attributes()
+	if err != nil {
+		return err
+	}
+	parent := p.top()
+	prefix, local := splitName(e.name)
+	scope, declared := p.scopes.bound[prefix]
+	if !declared && prefix != "" {
+		return p.invalid(e.start, "an element's namespace prefix is not declared")
+	}
+	if scope.uri == "" {
+		scope.standard = parent.node.Standard // EPCIS leaves its inner elements unqualified
+	}
+	p.elements++
+	e.id, e.node = p.elements, parent.node.Child(scope.standard, local)
+	e.rule = e.node.Rule
+	p.path = step(append(p.path, '/'), e.node, local, p.position(parent, local))
+	p.addAttributes(&e)
+	if p.open = append(p.open, e); empty {
+		p.closeElement()
+	}
+	return nil
+}
+
+// step extends a path by the nth child of a name.
+func step(p path, node *fields.Node, name string, n int32) path {
+	if node.Familiarity == fields.Data {
+		name = "*"
+	}
+	if p = append(p, name...); n > 1 {
+		p = p.index(int(n))
+	}
+	return p
+}
+
+func (p *xmlParser) addAttributes(e *element) {
+	for _, a := range p.attrs {
+		prefix, local := splitName(a.name)
+		standard := e.node.Standard
+		if prefix != "" {
+			scope := p.scopes.bound[prefix]
+			if standard = scope.standard; isSyntax(prefix, scope.uri, a.text) {
+				continue
+			}
+		}
+		node := e.node.Child(standard, local)
+		if node.NamesPair && e.node.HoldsPair {
+			if rule := e.node.Pair(a.text).Rule; rule != nil {
+				e.rule = rule
+			}
+		}
+		if f, ok := p.classify(a.value, node.Rule); ok {
+			f.Path, f.Label = step(append(p.path, "/@"...), node, local, 1).name(len(p.fields)), node.Label
+			p.add(f, a.value)
+		}
+	}
+}
+
+// isSyntax picks out attributes such as xml:lang and xsi:type. A schema's
+// location counts too, unless it lies in somebody's home folder.
+func isSyntax(prefix, uri, value string) bool {
+	return (prefix == "xml" || uri == "http://www.w3.org/2001/XMLSchema-instance") &&
+		!strings.Contains(value, "Users") && !strings.Contains(value, "/home/")
+}
+
+func (p *xmlParser) endTag() error {
+	start := p.at
+	p.at += len("</")
+	name := p.name()
+	if p.at = skipSpace(p.text, p.at); !p.skip(">") {
+		return p.invalid(start, "an end tag is not closed")
+	}
+	if len(p.open) == 1 || name != p.top().name {
+		return p.invalid(start, "an end tag does not match the open element")
+	}
+	p.closeElement()
+	return nil
+}
+
+func (p *xmlParser) closeElement() {
+	e := p.top()
+	p.path = p.path[:e.pathLen]
+	p.scopes.restore(e.scopes)
+	p.open = p.open[:len(p.open)-1]
+}
+
+// characters reads a run of text and CDATA sections as one field.
+func (p *xmlParser) characters() error {
+	start := p.at
+	if end := skipSpace(p.text, start); end == len(p.text) || p.text[end] == '<' && !strings.HasPrefix(p.text[end:], cdataStart) {
+		p.at = end
+		return nil
+	}
+	if len(p.open) == 1 {
+		return p.invalid(skipSpace(p.text, start), "text outside the root element")
+	}
+	v, err := p.characterData()
+	if err != nil {
+		return err
+	}
+	e := p.top()
+	if f, ok := p.classify(v, e.rule); ok {
+		path := p.path
+		if e.texts++; e.texts > 1 {
+			path = append(path, "/text()"...).index(int(e.texts))
+		}
+		f.Path, f.Label = path.name(len(p.fields)), e.node.Label
+		p.add(f, v)
+	}
+	return nil
+}
+
+// addAside adds text that is no part of the data, such as a comment.
+func (p *xmlParser) addAside(kind string, start, end int, f form) {
+	path := append(append(p.path, '/'), kind...)
+	if n := p.position(p.top(), kind); n > 1 {
+		path = path.index(int(n))
+	}
+	p.addValue(p.verbatim(start, end, f), nil, path.name(len(p.fields)), "")
+}
+
+// repeats counts names without allocating while they are few.
+type repeats struct {
+	names  [12]string
+	counts [12]int32
+}
+
+// A sibling is a name among the children of one element.
+type sibling struct {
+	parent int32
+	name   string
+}
+
+// position counts a child among those of its name, from 1.
+func (p *xmlParser) position(parent *element, name string) int32 {
+	r := &parent.repeats
+	for i := range r.names {
+		if r.counts[i] == 0 || r.names[i] == name {
+			r.names[i] = name
+			r.counts[i]++
+			return r.counts[i]
+		}
+	}
+	if p.siblings == nil || len(p.siblings) > maxFields/8 {
+		p.siblings = map[sibling]int32{}
+	}
+	key := sibling{parent.id, name}
+	p.siblings[key]++
+	return p.siblings[key]
+}
+
+// namespaces holds the prefixes in force.
+type namespaces struct {
+	bound map[string]namespace
+	undo  []binding
+}
+
+type namespace struct {
+	uri      string
+	standard *fields.Standard
+}
+
+type binding struct {
+	prefix   string
+	previous namespace
+	wasBound bool
+}
+
+func (n *namespaces) bind(prefix, uri string) {
+	if n.bound == nil {
+		n.bound = map[string]namespace{}
+	}
+	previous, wasBound := n.bound[prefix]
+	n.undo = append(n.undo, binding{prefix, previous, wasBound})
+	n.bound[prefix] = namespace{uri, fields.ForNamespace(uri)}
+}
+
+// restore undoes all but the first count declarations.
+func (n *namespaces) restore(count int) {
+	for ; len(n.undo) > count; n.undo = n.undo[:len(n.undo)-1] {
+		if b := n.undo[len(n.undo)-1]; b.wasBound {
+			n.bound[b.prefix] = b.previous
+		} else {
+			delete(n.bound, b.prefix)
+		}
+	}
+}
