@@ -1,10 +1,10 @@
 // Package chaincode is the Sealbook contract for Hyperledger Fabric.
 package chaincode
 
-import "time"
-
-// MaxBatchRecords bounds the records of one batch.
-const MaxBatchRecords = 4096
+import (
+	"fmt"
+	"time"
+)
 
 // A DocumentID names a submitted document. The owner is part of the name, so no
 // organisation can take another's id.
@@ -22,6 +22,8 @@ type BatchID struct {
 	Document DocumentID `json:"document"`
 	Index    int        `json:"index"`
 }
+
+func (b BatchID) String() string { return fmt.Sprintf("batch %d of document %s", b.Index, b.Document) }
 
 // A Party is an organisation's role in one document.
 type Party struct {
@@ -57,4 +59,112 @@ type Seeds struct {
 	Types []string
 	// Seeds holds 32 bytes for each record, in order.
 	Seeds []byte
+}
+
+// A BatchStatus is an anchor with what has happened to its records since.
+type BatchStatus struct {
+	Anchor Anchor `json:"anchor"`
+	// Erased lists the numbers of the erased records, in order.
+	Erased []int `json:"erased,omitempty"`
+}
+
+// A Request asks for the keys of some types in one document.
+type Request struct {
+	Document DocumentID `json:"document"`
+	// Types lists the key types wanted, BODY included.
+	Types []string `json:"types"`
+	// Purpose goes into the log, where every member of the channel can read it.
+	Purpose string `json:"purpose,omitempty"`
+	// PublicKey is the public half of a [ReaderKey].
+	PublicKey []byte `json:"publicKey,omitempty"`
+}
+
+// A Grant is a request that the owner's policy allowed.
+type Grant struct {
+	// ID is the id of the transaction that made the grant.
+	ID       string     `json:"id"`
+	Document DocumentID `json:"document"`
+	// Reader is the requester as USER@ORG. ReaderID tells apart two
+	// certificates that give the same name.
+	Reader   string `json:"reader"`
+	ReaderID []byte `json:"readerId"`
+	// Types lists those of the requested types that were permitted.
+	Types         []string  `json:"types"`
+	Purpose       string    `json:"purpose,omitempty"`
+	PublicKey     []byte    `json:"publicKey"`
+	PolicyVersion int       `json:"policyVersion"`
+	Time          time.Time `json:"time"`
+	Expires       time.Time `json:"expires"`
+	Revoked       bool      `json:"revoked,omitempty"`
+}
+
+// A Policy is one version of an owner's Cedar policy.
+type Policy struct {
+	Owner string `json:"owner"`
+	// Version counts from 1. Version 0 is the default policy.
+	Version int       `json:"version"`
+	Text    string    `json:"text"`
+	Author  string    `json:"author,omitempty"`
+	TxID    string    `json:"txId,omitempty"`
+	Time    time.Time `json:"time,omitzero"`
+}
+
+// The kinds of [Entry], which are also the names of the contract's events.
+const (
+	KindAnchor = "anchor"
+	KindGrant  = "grant"
+	KindRevoke = "revoke"
+	KindErase  = "erase"
+	KindPolicy = "policy"
+)
+
+// An Entry is one line of the log.
+type Entry struct {
+	Kind string `json:"kind"`
+	// Block is filled in by the client, since a contract cannot know it.
+	Block uint64 `json:"block,omitempty"`
+	TxID  string `json:"txId"`
+	// Time is what the actor's clock said. Only Block orders entries reliably.
+	Time     time.Time  `json:"time"`
+	Owner    string     `json:"owner"`
+	Document DocumentID `json:"document,omitzero"`
+	// Actor made the transaction, as USER@ORG.
+	Actor string `json:"actor"`
+
+	// Records counts the records anchored or erased, and Erased numbers the
+	// latter unless they are a whole batch.
+	Records  int     `json:"records,omitempty"`
+	Erased   []int   `json:"erased,omitempty"`
+	Entities int     `json:"entities,omitempty"`
+	Parties  []Party `json:"parties,omitempty"`
+
+	// These describe the grant that was made or revoked.
+	Grant   string    `json:"grant,omitempty"`
+	Reader  string    `json:"reader,omitempty"`
+	Types   []string  `json:"types,omitempty"`
+	Purpose string    `json:"purpose,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
+
+	// PolicyVersion is the version that was set, or that allowed the grant.
+	PolicyVersion int `json:"policyVersion,omitempty"`
+}
+
+// A LogQuery selects a page of the log. An empty field matches everything.
+type LogQuery struct {
+	Kind     string     `json:"kind,omitempty"`
+	Owner    string     `json:"owner,omitempty"`
+	Document DocumentID `json:"document,omitzero"`
+	// Reader, an ORG or a USER@ORG, selects the grants made to it and their revocations.
+	Reader string `json:"reader,omitempty"`
+	// Limit is at most [MaxLogPage]. Zero means [DefaultLogPage].
+	Limit int `json:"limit,omitempty"`
+	// Cursor is the Next of the page before.
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// A LogPage holds entries, newest first.
+type LogPage struct {
+	Entries []Entry `json:"entries"`
+	// Next is empty on the last page.
+	Next string `json:"next,omitempty"`
 }
