@@ -6,10 +6,12 @@
 package model
 
 import (
+	"context"
 	"fmt"
+	"slices"
+	"unicode/utf8"
 
 	"sealbook/internal/entity"
-	"sealbook/model/rules"
 )
 
 type (
@@ -21,12 +23,14 @@ type (
 
 // A Detector finds entities. It is safe for concurrent use.
 type Detector struct {
-	id string
+	id     string
+	custom custom
+	cache  *cache
 }
 
 // Default returns the detector that is built into the program.
 func Default() (*Detector, error) {
-	return &Detector{id: "default"}, nil
+	return &Detector{id: "default", cache: newCache()}, nil
 }
 
 // Load returns the detector in a folder that train, transfer or teach wrote.
@@ -37,8 +41,16 @@ func Load(dir string) (*Detector, error) {
 // ID names the detector and its content, for the records that it detected.
 func (d *Detector) ID() string { return d.id }
 
-// Types lists every entity type that the detector can give.
-func (d *Detector) Types() []string { return entity.Builtin() }
+// Types lists every entity type that the detector can give, the built-in ones first.
+func (d *Detector) Types() []string {
+	types := entity.Builtin()
+	for _, typ := range d.custom.types {
+		if !slices.Contains(types, typ) {
+			types = append(types, typ)
+		}
+	}
+	return types
+}
 
 // Detect returns the entities of a plain text, in order.
 func (d *Detector) Detect(text string) []Entity {
@@ -47,25 +59,57 @@ func (d *Detector) Detect(text string) []Entity {
 
 // DetectRecords returns the entities of each record, sorted by field and
 // start. They do not overlap, are not empty and lie on UTF-8 boundaries.
+// A record's entities do not depend on the other records of the batch.
 func (d *Detector) DetectRecords(records [][]Field) [][]Entity {
+	found, _ := d.detect(context.Background(), records) // it fails only when cancelled
+	return found
+}
+
+func (d *Detector) detect(ctx context.Context, records [][]Field) ([][]Entity, error) {
+	cells := d.newCells(records)
+	if err := d.fill(ctx, cells); err != nil {
+		return nil, err
+	}
 	found := make([][]Entity, len(records))
 	for r, fields := range records {
-		for f, field := range fields {
-			var candidates []span
-			switch field.Kind {
-			case entity.Typed, entity.Name:
-				candidates = append(candidates, span{field.Type, 0, len(field.Text), 1, declared})
-			case entity.Free:
-				for _, m := range rules.Find(nil, field.Text, field.Label) {
-					candidates = append(candidates, fromRule(m))
-				}
-			}
-			for _, s := range resolve(field.Text, candidates) {
-				found[r] = append(found[r], Entity{
-					Type: s.typ, Text: field.Text[s.start:s.end], Start: s.start, End: s.end, Score: s.score, Field: f, Path: field.Path,
-				})
+		record := cells[:len(fields)]
+		cells = cells[len(fields):]
+		recall(record)
+		found[r] = d.entities(record)
+	}
+	return found, nil
+}
+
+// entities lists the spans of a record, less the values that the user allows.
+func (d *Detector) entities(record []cell) []Entity {
+	n := 0
+	for i := range record {
+		n += len(record[i].spans)
+	}
+	entities := make([]Entity, 0, n)
+	for i := range record {
+		c := &record[i]
+		for _, s := range c.spans {
+			if text := c.Text[s.start:s.end]; !d.custom.allows(text) {
+				entities = append(entities, Entity{Type: s.typ, Text: text, Start: s.start, End: s.end, Score: s.score, Field: i, Path: c.Path})
 			}
 		}
 	}
-	return found
+	return entities
+}
+
+// InCodePoints returns a copy of a record's entities whose offsets count code points, as other languages do.
+func InCodePoints(fields []Field, entities []Entity) []Entity {
+	counted := slices.Clone(entities)
+	field, bytes, points := 0, 0, 0
+	for i, e := range entities {
+		if e.Field != field || e.Start < bytes {
+			field, bytes, points = e.Field, 0, 0
+		}
+		text := fields[field].Text
+		counted[i].Start = points + utf8.RuneCountInString(text[bytes:e.Start])
+		counted[i].End = counted[i].Start + utf8.RuneCountInString(text[e.Start:e.End])
+		bytes, points = e.End, counted[i].End
+	}
+	return counted
 }

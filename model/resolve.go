@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"sealbook/model/rules"
 )
 
 // A span is a candidate entity within one field.
@@ -22,49 +20,77 @@ type rank uint8
 
 const (
 	guessed  rank = iota // by a pattern that other things fit too
-	recalled             // as a value found elsewhere in the record
-	learned              // by the network
+	learned              // by the network, or as a value found elsewhere in the record
 	matched              // by a sure pattern
-	declared             // by the format or the user
+	typed                // by the document's format
+	declared             // by the user
 )
 
-func fromRule(m rules.Match) span {
-	s := span{m.Type, m.Start, m.End, m.Score, guessed}
-	if m.Score >= rules.Sure {
-		s.rank = matched
-	}
-	return s
-}
-
-// resolve turns candidates into spans that are in order and do not overlap. It reorders candidates.
+// resolve turns candidates into spans that are in order and do not overlap. It reuses the slice.
 func resolve(text string, candidates []span) []span {
-	slices.SortFunc(candidates, func(a, b span) int { return a.start - b.start })
-	var spans []span
+	slices.SortStableFunc(candidates, func(a, b span) int { return a.start - b.start })
+	spans := make([]span, 0, len(candidates))
 	for len(candidates) > 0 {
 		n, end := 1, candidates[0].end
 		for ; n < len(candidates) && candidates[n].start < end; n++ {
 			end = max(end, candidates[n].end)
 		}
-		spans = append(spans, settle(text, candidates[:n])...)
+		if n > 1 {
+			spans = append(spans, settle(text, candidates[:n], end)...)
+		} else if s := candidates[0].trim(text, unicode.IsSpace); s.start < s.end {
+			spans = append(spans, s)
+		}
 		candidates = candidates[n:]
 	}
 	return spans
 }
 
-// settle resolves one group of candidates that overlap.
-func settle(text string, rivals []span) []span {
+// settle resolves a group of overlapping candidates that ends at end. They
+// claim their text by rank, then length, then score. A pattern's match is whole
+// or nothing, but a name, an address or a typed field keeps what is left of it.
+func settle(text string, rivals []span, end int) []span {
+	origin := rivals[0].start
 	slices.SortStableFunc(rivals, func(a, b span) int {
 		return cmp.Or(cmp.Compare(b.rank, a.rank), (b.end-b.start)-(a.end-a.start), cmp.Compare(b.score, a.score))
 	})
 	var placed []span
-	for _, s := range rivals {
-		value := text[s.start:s.end]
-		s.end = s.start + len(strings.TrimRightFunc(value, unicode.IsSpace))
-		s.start += len(value) - len(strings.TrimLeftFunc(value, unicode.IsSpace))
-		at, _ := slices.BinarySearchFunc(placed, s.start, func(p span, start int) int { return cmp.Compare(p.end, start+1) })
-		if s.start < s.end && (at == len(placed) || placed[at].start >= s.end) {
-			placed = slices.Insert(placed, at, s)
+	owners := make([]string, end-origin) // the type that has each byte
+	place := func(s span) {
+		if s.start < s.end {
+			placed = append(placed, s)
+			for i := s.start; i < s.end; i++ {
+				owners[i-origin] = s.typ
+			}
 		}
 	}
+	for _, s := range rivals {
+		s = s.trim(text, unicode.IsSpace)
+		if !slices.ContainsFunc(owners[s.start-origin:s.end-origin], func(typ string) bool { return typ != "" }) {
+			place(s)
+			continue
+		}
+		if s.rank != learned && s.rank != typed {
+			continue
+		}
+		for i := s.start; i < s.end; i++ {
+			rest := s
+			for rest.start = i; i < s.end && owners[i-origin] == ""; {
+				i++
+			}
+			rest.end = i
+			place(rest.trim(text, isMark))
+		}
+	}
+	slices.SortFunc(placed, func(a, b span) int { return a.start - b.start })
 	return placed
 }
+
+// trim drops characters from both ends of a span. It may leave it empty.
+func (s span) trim(text string, drop func(rune) bool) span {
+	value := strings.TrimLeftFunc(text[s.start:s.end], drop)
+	s.start = s.end - len(value)
+	s.end = s.start + len(strings.TrimRightFunc(value, drop))
+	return s
+}
+
+func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

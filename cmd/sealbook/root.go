@@ -10,10 +10,11 @@ import (
 
 // app holds the flags that every command takes.
 type app struct {
-	home  string
-	as    string
-	model string
-	json  bool
+	home   string
+	as     string
+	model  string
+	config string
+	json   bool
 }
 
 func (a *app) root() *cobra.Command {
@@ -27,9 +28,11 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.home, "home", "", "state folder `DIR` (default $SEALBOOK_HOME, or ~/.sealbook)")
 	flags.StringVar(&a.as, "as", "", "act as the identity `USER@ORG`")
 	flags.StringVar(&a.model, "model", "", "detect with the model in `DIR` instead of the built-in one")
+	flags.StringVar(&a.config, "config", "", "also detect by the patterns, terms and field rules in the YAML `FILE`")
 	flags.BoolVar(&a.json, "json", false, "report as JSON")
 
 	// Documents.
+	root.AddCommand(a.detectCommand(), a.redactCommand())
 
 	// Ledger.
 

@@ -26,7 +26,7 @@ func newLexicon(matchCase bool) *lexicon {
 
 func (l *lexicon) add(phrase string, value int) {
 	var f folded
-	f.reset(strings.Join(strings.Fields(phrase), " "))
+	f.reset("", strings.Join(strings.Fields(phrase), " "))
 	if len(f.text) == 0 {
 		return
 	}

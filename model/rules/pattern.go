@@ -24,7 +24,7 @@ type key uint16
 
 const (
 	anyNumber key = iota // all runs of digits
-	anyCode              // letters in capitals, or with a digit, - or _ after them
+	anyCode              // see [scanner.isCode]
 	keyCount  = 1 << 14
 )
 
@@ -254,3 +254,48 @@ var apart = assert(func(s *scanner, i int) bool {
 		return !alnum.has(last)
 	}
 })
+
+// wordNext holds before a word, in either script.
+var wordNext = assert(func(s *scanner, i int) bool { return letter.has(s.at(i)) || s.isHan(i) })
+
+// capital holds before a capital letter.
+var capital = assert(func(s *scanner, i int) bool { return upper.has(s.at(i)) })
+
+// notAfter holds unless the word before, less blanks and a full stop, is one of a list.
+func notAfter(list string) pattern {
+	excluded := words(list)
+	return assert(func(s *scanner, i int) bool {
+		for s.at(i-1) == ' ' || s.at(i-1) == '.' && letter.has(s.at(i-2)) {
+			i--
+		}
+		end := i
+		for letter.has(s.at(i - 1)) {
+			i--
+		}
+		if i == end && s.isHan(i-hanSize) {
+			i -= hanSize
+		}
+		return i == end || excluded.match(s, i) != end
+	})
+}
+
+// hanSize is the length of a common Chinese character in UTF-8.
+const hanSize = 3
+
+// hasDigits returns a test for at least n digits.
+func hasDigits(n int) func([]byte) bool {
+	return func(text []byte) bool { return digit.count(text) >= n }
+}
+
+// trimmed drops the characters in cutset from the end of p's matches.
+func (p pattern) trimmed(cutset string) pattern {
+	match := p.match
+	p.match = func(s *scanner, i int) int {
+		end := match(s, i)
+		for end > i && strings.IndexByte(cutset, s.text[end-1]) >= 0 {
+			end--
+		}
+		return end
+	}
+	return p
+}

@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+
+	"sealbook/internal/entity"
 )
 
 // A Match is a candidate entity. Start and End are byte offsets.
@@ -18,17 +20,17 @@ type Match struct {
 
 // The scores of the patterns. They order the readings of one span, and are not probabilities.
 const (
-	// Weak matches have a shape that other things share: a year, a bare number.
+	// weak matches have a shape that other things share: a year, a bare number.
 	weak float32 = 0.5
-	// Likely matches can still be part of a name or an address.
+	// likely matches can still be part of a name or an address.
 	likely float32 = 0.7
 	// Sure is the least score of a match that overrules the network.
 	Sure float32 = 0.85
-	// Distinct matches have a shape that nothing else has.
+	// distinct matches have a shape that little else has.
 	distinct float32 = 0.9
-	// Named matches follow words that say what they are.
+	// named matches follow words that say what they are.
 	named float32 = 0.95
-	// Proven matches have a syntax or check digits that chance does not give.
+	// proven matches have a syntax or check digits that chance does not give.
 	proven float32 = 1
 )
 
@@ -39,21 +41,32 @@ type rule struct {
 	pattern
 }
 
-// A grammar is all built-in rules, indexed by the token that they start with.
+// A grammar is a set of rules and cues, indexed by the token that they start with.
 type grammar struct {
 	rules   []rule
-	byToken [keyCount]uint64 // a bit for each rule
+	cues    []cue
+	byToken [keyCount]struct{ rules, cues uint64 } // a bit for each
 }
 
 var builtin = sync.OnceValue(func() *grammar {
-	g := &grammar{rules: slices.Concat(webRules())}
-	for n, r := range g.rules {
-		for _, k := range r.first {
-			g.byToken[k] |= 1 << n
-		}
+	g := new(grammar)
+	n := newNumerals()
+	d := newDates(n)
+	for _, part := range []func(*grammar, *numerals, *dates){
+		addAmounts, addDates, addPhones, addPayment, addIdentity, addCompanies, addShipping, addPlaces, addWeb, addCredentials,
+	} {
+		part(g, n, d)
 	}
 	return g
 })
+
+func (g *grammar) rule(typ string, score float32, parts ...pattern) {
+	r := rule{typ, score, seq(parts...)}
+	for _, k := range r.first {
+		g.byToken[k].rules |= 1 << len(g.rules)
+	}
+	g.rules = append(g.rules, r)
+}
 
 // A scanner is the state of one pass over one text.
 type scanner struct {
@@ -68,12 +81,14 @@ var scanners = sync.Pool{New: func() any { return new(scanner) }}
 func Find(dst []Match, text, label string) []Match {
 	s := scanners.Get().(*scanner)
 	defer scanners.Put(s)
-	s.reset(text)
+	s.reset(label, text)
 	s.found = s.found[:0]
 	s.scan(builtin())
+	s.dropLonePrices()
 	for _, m := range s.found {
-		m.Start, m.End = s.original(m.Start), s.original(m.End)
-		dst = append(dst, m)
+		if m.Start, m.End = s.original(m.Start), s.original(m.End); m.Start >= 0 {
+			dst = append(dst, m)
+		}
 	}
 	return dst
 }
@@ -88,12 +103,44 @@ func (s *scanner) scan(g *grammar) {
 			s.findEmail(i)
 		}
 		k, next := token(s.text, i)
-		for candidates := g.byToken[k]; candidates != 0; candidates &= candidates - 1 {
-			r := &g.rules[bits.TrailingZeros64(candidates)]
+		todo := g.byToken[k]
+		if s.isCode(i, next) {
+			todo.rules |= g.byToken[anyCode].rules
+		}
+		for ; todo.cues != 0; todo.cues &= todo.cues - 1 {
+			s.follow(&g.cues[bits.TrailingZeros64(todo.cues)], i)
+		}
+		for ; todo.rules != 0; todo.rules &= todo.rules - 1 {
+			r := &g.rules[bits.TrailingZeros64(todo.rules)]
 			if end := r.match(s, i); end > i {
 				s.found = append(s.found, Match{r.typ, i, end, r.score})
+				if r.score >= Sure {
+					next = max(next, end)
+				}
 			}
 		}
 		i = next
+	}
+}
+
+// isCode reports whether a token is letters that could start an identifier:
+// they have a capital past the first, or are joined to what follows.
+func (s *scanner) isCode(start, end int) bool {
+	if !letter.has(s.text[start]) {
+		return false
+	}
+	switch next := s.at(end); next {
+	case '-', '_', '.', ':':
+		if alnum.has(s.at(end+1)) || s.at(end+1) == ':' {
+			return true
+		}
+	}
+	return digit.has(s.at(end)) || upper.has(s.text[end-1]) || upper.count(s.text[start+1:min(end, start+4)]) > 0
+}
+
+// dropLonePrices removes the bare numbers that look like prices from a text that does not speak of money.
+func (s *scanner) dropLonePrices() {
+	if !slices.ContainsFunc(s.found, func(m Match) bool { return m.Type == entity.Money && m.Score > weak }) {
+		s.found = slices.DeleteFunc(s.found, func(m Match) bool { return m.Type == entity.Money })
 	}
 }

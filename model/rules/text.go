@@ -3,6 +3,7 @@ package rules
 import (
 	"sort"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -19,8 +20,13 @@ type folded struct {
 // A shift says that from offset at of the folded text on, the original is ahead by so many bytes.
 type shift struct{ at, ahead int }
 
-func (f *folded) reset(text string) {
+// reset folds a text. A label goes before it as "label: ", at negative offsets of the original.
+func (f *folded) reset(label, text string) {
 	f.text, f.shifts = f.text[:0], f.shifts[:0]
+	if label != "" {
+		f.appendLabel(label)
+		f.shifts = append(f.shifts, shift{0, -len(f.text)})
+	}
 	copied := 0
 	for i := 0; i < len(text); {
 		if text[i] < utf8.RuneSelf {
@@ -39,6 +45,23 @@ func (f *folded) reset(text string) {
 		i += size
 	}
 	f.text = append(f.text, text[copied:]...)
+}
+
+// appendLabel writes a field's name as words: invoiceNo and INVOICE_NO both become "invoice no: ".
+func (f *folded) appendLabel(label string) {
+	var last rune
+	for _, r := range label {
+		switch r = foldRune(r); {
+		case r == '_' || r == '-':
+			r = ' '
+		case unicode.IsLower(last) && unicode.IsUpper(r):
+			f.text = append(f.text, ' ')
+		}
+		if last = r; r != invisible {
+			f.text = utf8.AppendRune(f.text, unicode.ToLower(r))
+		}
+	}
+	f.text = append(f.text, ": "...)
 }
 
 // original maps an offset of the folded text back.
@@ -103,6 +126,9 @@ func (f *folded) at(i int) byte {
 	}
 	return 0
 }
+
+// isHan reports whether a Chinese character starts at i.
+func (f *folded) isHan(i int) bool { return f.at(i) >= 0xe4 && f.at(i) <= 0xe9 }
 
 // skip returns the end of the run of bytes in class that starts at i.
 func (f *folded) skip(i int, class class) int {

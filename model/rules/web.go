@@ -8,11 +8,21 @@ import (
 	"sealbook/internal/entity"
 )
 
-func webRules() []rule {
-	return []rule{
-		{entity.URL, proven, seq(words("http:// https:// ftp:// ftps:// sftp:// s3:// www."), urlRest)},
-		{entity.IPAddress, named, seq(apart, seq(digits(1, 3), repeat(3, 3, char("."), digits(1, 3))).where(isIP), edge)},
-	}
+func addWeb(g *grammar, _ *numerals, _ *dates) {
+	g.rule(entity.URL, named, words("http:// https:// ftp:// ftps:// sftp:// s3:// www."), urlRest)
+	// Without a scheme, only endings that no file name or run-on sentence has.
+	ending := exact(`com org net edu gov io info biz cn uk de fr nl eu jp au ca ch hk tw sg ru br COM`)
+	bareHost := hostName.where(func(host []byte) bool { return bytes.IndexByte(host, '.') > 1 })
+	g.rule(entity.URL, likely, apart, bareHost, assert(func(s *scanner, i int) bool {
+		return ending.match(s, bytes.LastIndexByte(s.text[:i], '.')+1) == i
+	}), opt(before(char("/")), urlRest), edge)
+
+	v4 := seq(digits(1, 3), repeat(3, 3, char("."), digits(1, 3)))
+	group := run(hex, "", 1, 4)
+	v6 := seq(alt(group, before(shape("::"))), repeat(1, 8, alt(shape("::"), seq(char(":"), before(group))), opt(alt(group, v4))))
+	v6.first = append(v6.first, keyOf(":"))
+	g.rule(entity.IPAddress, named, apart, notAfter(`version v ver release build firmware section clause`),
+		alt(v4, v6.where(hasDigits(1))).where(isIP), opt(char("/"), between(8, 128, 3)), edge)
 }
 
 func isIP(text []byte) bool {

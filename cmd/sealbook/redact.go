@@ -1,0 +1,52 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"sealbook/internal/document"
+	"sealbook/model"
+)
+
+func (a *app) redactCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "redact FILE",
+		Short: "Print a document with placeholders for its entities",
+		Long: `Print a document in its own format, with a placeholder for each entity. Equal values within a record
+get the same placeholder. A PDF comes out as text. An entity that the detector misses stays in the output.`,
+		Example: "  sealbook redact orders.csv > orders.redacted.csv",
+		Args:    cobra.ExactArgs(1),
+	}
+	opts := documentFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		detector, err := a.detector()
+		if err != nil {
+			return err
+		}
+		return withDocument(args[0], *opts, func(r *document.Reader) error { return redact(cmd.Context(), detector, r) })
+	}
+	return cmd
+}
+
+func redact(ctx context.Context, detector *model.Detector, r *document.Reader) error {
+	out := bufio.NewWriterSize(os.Stdout, outputBuffer)
+	redactor := document.NewRedactor(out, r)
+	status := outputProgress()
+	defer status.Clear()
+	for s, err := range detector.Scan(ctx, r) {
+		if err != nil {
+			return err
+		}
+		if err := redactor.Write(s.Record, s.Entities); err != nil {
+			return err
+		}
+		status.Printf("redacted %d records", s.Record.Number)
+	}
+	if err := redactor.Close(); err != nil {
+		return err
+	}
+	return out.Flush()
+}
