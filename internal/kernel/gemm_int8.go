@@ -95,10 +95,15 @@ func tileInt8Go(t *tileInt8) {
 				sums[j] += a0*int32(b[0]) + a1*int32(b[1]) + a2*int32(b[2]) + a3*int32(b[3])
 			}
 		}
-		var scaled [portablePanel]float32
-		for j, sum := range sums {
-			scaled[j] = float32(sum) * t.bScale[j]
-		}
-		blend(t.c[i*t.cStride:], scaled[:t.cols], t.aScale[i], t.beta)
+		t.store(i, &sums)
 	}
+}
+
+// store scales the sums of row i into c.
+func (t *tileInt8) store(i int, sums *[portablePanel]int32) {
+	var scaled [portablePanel]float32
+	for j, sum := range sums {
+		scaled[j] = float32(sum) * t.bScale[j]
+	}
+	blend(t.c[i*t.cStride:], scaled[:t.cols], t.aScale[i], t.beta)
 }
