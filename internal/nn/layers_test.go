@@ -45,7 +45,7 @@ func TestPrototypeGradients(t *testing.T) {
 	prototypes := nn.NewPrototypes("p", 3, 4, rng)
 	features, positions := nntest.Random(rng, 6, 4), nntest.Random(rng, 6, nn.Positions)
 	supports := []nn.Support{{Rows: []int{0, 1}, Share: 0.5}, {}, {Rows: []int{4}, Share: 0.3}}
-	nntest.CheckGradients(t, nil, []*nn.Tensor{features, positions}, func(tape *nn.Tape) float64 {
+	nntest.CheckGradients(t, []*nn.Param{prototypes.Centers}, []*nn.Tensor{features, positions}, func(tape *nn.Tape) float64 {
 		matches := nn.Match(tape, features, prototypes.Episode(tape, features, supports))
 		return nn.JointLoss(tape, matches, []int{-1, -1, 0, 1, -1, 2}, []float32{1, 1, 2, 1, 1, 0.5}, 0.7) +
 			nntest.Project(tape, nn.TagScores(tape, positions, matches))

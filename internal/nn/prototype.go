@@ -13,15 +13,15 @@ import (
 // the mean of its examples' features, and a token's score for the type is
 // minus its distance from that point.
 type Prototypes struct {
-	// Centers has a row for each type. It holds means, which no gradient moves.
+	// Centers has a row for each type. Between two recomputations of the means,
+	// it follows its gradient: as a mere running mean it would trail the
+	// features, which push away from it, and both would drift without end.
 	Centers *Param
 }
 
 // NewPrototypes returns prototypes that start at random points.
 func NewPrototypes(name string, types, dim int, rng *rand.Rand) *Prototypes {
-	centers := NewParam(name+".centers", types, dim, 1, rng)
-	centers.Frozen = true
-	return &Prototypes{centers}
+	return &Prototypes{NewParam(name+".centers", types, dim, 1, rng)}
 }
 
 // A Support is the examples of one type in an episode.
@@ -48,6 +48,7 @@ func (p *Prototypes) Episode(t *Tape, features *Tensor, supports []Support) *Ten
 	if t.Training() {
 		t.Record(func() {
 			for typ, support := range supports {
+				kernel.Axpy(1-support.Share, row(t.GradOf(centers), centers.Cols, typ), row(t.Grad(p.Centers), centers.Cols, typ))
 				for _, i := range support.Rows {
 					kernel.Axpy(support.Share/float32(len(support.Rows)),
 						row(t.GradOf(centers), centers.Cols, typ), row(t.GradOf(features), features.Cols, i))

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"sealbook/internal/progress"
+	"sealbook/model"
+	"sealbook/model/corpus"
+	"sealbook/model/ner"
+)
+
+// evaluation is what eval reports.
+type evaluation struct {
+	corpus.Scores
+	// Renamed maps the file's labels to the model's names for them.
+	Renamed map[string]string `json:"renamed,omitempty"`
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "eval [--model DIR] FILE",
+		Short: "Score a model on labelled text",
+		Long: `Score a model on labelled text: precision, recall and F1 of exact spans, as seqeval counts them.
+
+A folder that train wrote is scored as the network alone. Otherwise the whole
+detector runs, and types that the file never labels are left out. Labels that
+the model knows by another name, such as PER for PERSON, are renamed.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			examples, err := corpus.Read(args[0])
+			if err != nil {
+				return err
+			}
+			types, predict, err := a.predictor(examples)
+			if err != nil {
+				return err
+			}
+			result := evaluation{Renamed: corpus.Align(examples, types)}
+			line := progress.New(os.Stderr)
+			var predicted [][]corpus.Span
+			for texts := range slices.Chunk(corpus.Texts(examples), 512) {
+				if cmd.Context().Err() != nil {
+					break
+				}
+				predicted = append(predicted, predict(texts)...)
+				line.Printf("%d of %d texts", len(predicted), len(examples))
+			}
+			line.Clear()
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
+			if result.Scores = corpus.Score(examples, predicted); a.json {
+				return printJSON(result)
+			}
+			return result.print()
+		},
+	}
+}
+
+// predictor returns the types of the chosen model, and the way to run it on texts of the examples.
+func (a *app) predictor(examples []corpus.Example) ([]string, func([]string) [][]corpus.Span, error) {
+	if _, err := os.Stat(filepath.Join(a.model, ner.FileName)); a.model != "" && err == nil {
+		m, err := ner.Load(a.model)
+		if err != nil {
+			return nil, nil, err
+		}
+		return m.Types(), func(texts []string) [][]corpus.Span { return ner.Labels(m.Predict(texts)) }, nil
+	}
+	load := model.Default
+	if a.model != "" {
+		load = func() (*model.Detector, error) { return model.Load(a.model) }
+	}
+	d, err := load()
+	if err != nil {
+		return nil, nil, err
+	}
+	// The labels are read on first use, by when they have been renamed.
+	labelled := sync.OnceValue(func() []string { return corpus.Types(examples) })
+	return d.Types(), func(texts []string) [][]corpus.Span { return detectLabels(d, texts, labelled()) }, nil
+}
+
+func detectLabels(d *model.Detector, texts, types []string) [][]corpus.Span {
+	records := make([][]model.Field, len(texts))
+	for i, text := range texts {
+		records[i] = []model.Field{{Text: text}}
+	}
+	spans := make([][]corpus.Span, len(texts))
+	for i, entities := range d.DetectRecords(records) {
+		for _, e := range entities {
+			if slices.Contains(types, e.Type) {
+				spans[i] = append(spans[i], corpus.Span{Start: e.Start, End: e.End, Label: e.Type})
+			}
+		}
+	}
+	return spans
+}
+
+func (e evaluation) print() error {
+	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
+	// The type comes last, where wide characters cannot push a column out of line.
+	row := func(name string, c corpus.Counts) {
+		fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%d\t%d\t  %s\n", 100*c.Precision, 100*c.Recall, 100*c.F1, c.Gold, c.Predicted, name)
+	}
+	fmt.Fprint(w, "precision\trecall\tF1\tlabelled\tfound\t  type\n")
+	for _, name := range slices.Sorted(maps.Keys(e.Types)) {
+		row(name, e.Types[name])
+	}
+	row("all", e.Counts)
+	for _, label := range slices.Sorted(maps.Keys(e.Renamed)) {
+		fmt.Fprintf(w, "%s was scored as %s.\n", label, e.Renamed[label])
+	}
+	return w.Flush()
+}
