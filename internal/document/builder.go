@@ -14,6 +14,7 @@ type builder struct {
 	*source
 	textField string // see Options.TextField
 	reserved  string // see Record.reserved
+	checkOnly bool   // gather no fields
 
 	fields  []entity.Field
 	places  []place
@@ -78,7 +79,7 @@ func (b *builder) classify(v value, rule fields.Rule) (f entity.Field, ok bool) 
 	if b.textField != "" {
 		return f, true
 	}
-	if isBlank(v.text) {
+	if b.checkOnly || isBlank(v.text) {
 		return f, false
 	}
 	f.Kind, f.Type = rule.Resolve(v.text)

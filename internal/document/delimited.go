@@ -3,7 +3,6 @@ package document
 import (
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 )
 
@@ -31,105 +30,6 @@ func newDelimitedParser(b *builder, usual byte) (parser, error) {
 			return nil, err
 		}
 	}
-}
-
-// chooseSeparator takes the separator under which the most rows have the same
-// number of cells, and returns a sample of the rows.
-func (p *delimitedParser) chooseSeparator(usual byte) [][]string {
-	candidates := string(usual) + strings.Replace("\t;,|", string(usual), "", 1)
-	if hint, _ := p.excelHint(); hint != 0 {
-		candidates = string(hint)
-	}
-	best, bestScore := candidates[0], 0
-	for _, p.separator = range []byte(candidates) {
-		rows := p.sample(maxTitleRows)
-		width, agreeing := commonWidth(rows)
-		if width < 2 || 3*agreeing < len(rows) && agreeing < 2 && len(rows) > 4 {
-			continue
-		}
-		// Decimal commas split rows evenly too, but they do not split the header.
-		score := 4*agreeing + min(width, 3)
-		if header := findHeader(rows); header >= 0 && len(rows[header]) > 1 {
-			score += 4 * rate(rows[header]).known
-		} else if len(rows) > 2 && 2*agreeing <= len(rows) {
-			continue
-		}
-		if score > bestScore {
-			best, bestScore = p.separator, score
-		}
-	}
-	if bestScore == 0 && p.isList() {
-		best = '\n'
-	}
-	p.separator = best
-	return p.sample(sampleRows)
-}
-
-// isList reports whether the file is one column whose values hold bare commas.
-func (p *delimitedParser) isList() bool {
-	start := skipSpace(p.text, p.bodyStart())
-	first := p.text[start:lineEnd(p.text, start)]
-	return !strings.ContainsAny(first, "\t;,|") && rate([]string{first}).known == 1
-}
-
-// excelHint reads a first line such as "sep=;".
-func (p *delimitedParser) excelHint() (separator byte, end int) {
-	start := p.bodyStart()
-	end = lineEnd(p.text, start)
-	if line := strings.Trim(p.text[start:end], `" `); len(line) == 5 && strings.EqualFold(line[:4], "sep=") {
-		return line[4], end
-	}
-	return 0, start
-}
-
-func commonWidth(rows [][]string) (width, agreeing int) {
-	counts := map[int]int{}
-	for _, row := range rows {
-		n := len(row)
-		if counts[n]++; counts[n] > agreeing || counts[n] == agreeing && n > width {
-			width, agreeing = n, counts[n]
-		}
-	}
-	return width, agreeing
-}
-
-// sample reads up to n rows without taking them. It leaves faults to next.
-func (p *delimitedParser) sample(n int) [][]string {
-	var rows [][]string
-	_, at := p.excelHint()
-	for at = p.skipBlankRows(at); len(rows) < n && at < len(p.text); {
-		end, err := p.scanRow(at)
-		if err != nil {
-			break
-		}
-		rows, at = append(rows, texts(p.cells)), p.skipBlankRows(end)
-	}
-	p.reset()
-	return rows
-}
-
-// recogniseTable gives the format of unnamed text that is plainly a table, and
-// else "". Prose has commas too, so without tabs it takes a known header.
-func recogniseTable(s *source, tabsOnly bool) string {
-	p := &delimitedParser{builder: &builder{source: s}}
-	rows := p.chooseSeparator(',')
-	width, agreeing := commonWidth(rows)
-	header := findHeader(rows)
-	if width < 2 || header < 0 || len(rows[header]) != width || agreeing < 2 || agreeing < (len(rows)-header)*9/10 {
-		return ""
-	}
-	for _, row := range rows[header:] {
-		if len(row) > width {
-			return ""
-		}
-	}
-	switch r := rate(rows[header]); {
-	case 2*(r.known+r.identifiers) <= r.filled || r.known == 0 && agreeing < 3, tabsOnly && (r.known < 3 || header > 0) && p.separator != '\t':
-		return ""
-	case p.separator == '\t':
-		return TSV
-	}
-	return CSV
 }
 
 func (p *delimitedParser) next() (*Record, error) {
@@ -165,11 +65,8 @@ func (p *delimitedParser) heading() (end int, err error) {
 		if end, err = p.scanFullRow(end); err != nil {
 			return 0, err
 		}
-		if i < p.table.header {
-			p.table.addForm(p.builder, p.cells, "title "+strconv.Itoa(i+1)+", ")
-		}
+		p.table.addHeading(p.builder, i, p.cells, "")
 	}
-	p.table.addHeader(p.builder, p.cells, "")
 	p.sawTextField = true
 	return end, nil
 }
@@ -183,6 +80,9 @@ func (p *delimitedParser) row() (end int, err error) {
 		return 0, err
 	}
 	p.table.addRow(p.builder, p.cells, "")
+	if countLines(p.text[p.cells[len(p.cells)-1].end:end]) > 1 {
+		p.table.afterGap = true
+	}
 	// A stray separator shifts values under the wrong headers, where they would be missed.
 	if width := p.table.width; width > 0 && len(p.cells) > width && filled(texts(p.cells[width:])) > 0 {
 		return 0, p.malformed(int(p.cells[0].start), "the row has %d cells but the header has %d; put quotes around values that hold %q",
@@ -269,7 +169,7 @@ func (p *delimitedParser) scanCell(at int) (cell value, end int, err error) {
 			return value{}, 0, errShort
 		}
 		if end = p.skipSpaces(closing + 1); closing >= 0 && p.endsCell(end) {
-			return p.unescape(at+1, closing, cellForm, `"`, func(string) (string, int) { return `"`, 2 }), end, nil
+			return p.quotedCell(at+1, closing), end, nil
 		}
 		switch {
 		case p.separator == '\t': // many programs write tabs and never quote
@@ -282,6 +182,11 @@ func (p *delimitedParser) scanCell(at int) (cell value, end int, err error) {
 	for end = at; !p.endsCell(end); end++ {
 	}
 	return p.verbatim(at, end, cellForm), end, nil
+}
+
+// quotedCell decodes what stands between a cell's quotes.
+func (b *builder) quotedCell(start, end int) value {
+	return b.unescape(start, end, cellForm, `"`, func(string) (string, int) { return `"`, 2 })
 }
 
 // closingQuote finds the first quote that is not doubled, or -1.

@@ -30,6 +30,23 @@ func lookUpEncoding(name string) (enc encoding.Encoding, ok bool) {
 	return enc, true
 }
 
+func encodingName(enc encoding.Encoding) string {
+	if enc == nil {
+		return "utf-8"
+	}
+	name, _ := htmlindex.Name(enc) // it came from that index
+	return name
+}
+
+// Decode gives a record's bytes as UTF-8, without a byte-order mark. The
+// encoding is one that [Reader.Encoding] reported.
+func Decode(encodingName string, raw []byte) string {
+	if enc, _ := lookUpEncoding(encodingName); enc != nil {
+		raw, _ = enc.NewDecoder().Bytes(raw) // bad bytes become U+FFFD, not errors
+	}
+	return strings.TrimPrefix(strings.ToValidUTF8(string(raw), "\ufffd"), byteOrderMark)
+}
+
 // chooseEncoding goes by the byte-order mark, then the caller's word, then the
 // document's own declaration.
 func (s *source) chooseEncoding(option string) error {
@@ -79,7 +96,7 @@ func (s *source) encodingError(offset int) error {
 	if s.encoding == nil {
 		return s.errorAt(offset, ErrEncoding, "not UTF-8; name the file's encoding with --encoding, such as gb18030 or windows-1252")
 	}
-	return s.errorAt(offset, ErrEncoding, "bytes that are not %v; name the file's encoding with --encoding", s.encoding)
+	return s.errorAt(offset, ErrEncoding, "bytes that are not %s; name the file's encoding with --encoding", encodingName(s.encoding))
 }
 
 // invalidUTF8 gives the offset of the first invalid byte, or -1.

@@ -47,6 +47,8 @@ var parsers = map[string]func(*builder) (parser, error){
 	JSON:      newJSONParser,
 	JSONLines: newJSONLinesParser,
 	CSV:       func(b *builder) (parser, error) { return newDelimitedParser(b, ',') },
+	XLSX:      newXLSXParser,
+	PDF:       newPDFParser,
 	XML:       newXMLParser,
 	X12:       newEDIParser(x12),
 	EDIFACT:   newEDIParser(edifact),
@@ -59,6 +61,7 @@ func Formats() []string { return slices.Sorted(maps.Keys(parsers)) }
 // A Reader yields the records of one document.
 type Reader struct {
 	format    string
+	source    *source
 	parser    parser
 	container []byte
 	count     int
@@ -80,7 +83,7 @@ func NewReader(r io.Reader, name string, opts Options) (*Reader, error) {
 	if err := s.read(chunkBytes); err != nil {
 		return nil, err
 	}
-	reader := &Reader{format: format}
+	reader := &Reader{format: format, source: s}
 	err := reader.prepare(s, opts)
 	if err == nil {
 		reader.parser, err = parsers[reader.format](&builder{source: s, textField: opts.TextField})
@@ -119,6 +122,10 @@ func (r *Reader) prepare(s *source, opts Options) (err error) {
 
 // Format is the document's format.
 func (r *Reader) Format() string { return r.format }
+
+// Encoding names the encoding of the records' Raw, as [Decode] takes it. Ask after
+// the last record: EDI counts as UTF-8 until a byte shows that it is not.
+func (r *Reader) Encoding() string { return encodingName(r.source.encoding) }
 
 // Container is the original file if that is a workbook or a PDF, and else nil.
 func (r *Reader) Container() []byte { return r.container }

@@ -10,7 +10,8 @@ import (
 var extensions = map[string]string{
 	".txt": Text, ".text": Text, ".md": Text, ".log": Text, ".eml": Text, ".html": Text, ".htm": Text,
 	".json": JSON, ".jsonld": JSON, ".jsonl": JSONLines, ".ndjson": JSONLines,
-	".csv": CSV, ".tsv": TSV, ".tab": TSV, ".xml": XML, ".ubl": XML, ".x12": X12, ".edifact": EDIFACT,
+	".csv": CSV, ".tsv": TSV, ".tab": TSV,
+	".xlsx": XLSX, ".xlsm": XLSX, ".pdf": PDF, ".xml": XML, ".ubl": XML, ".x12": X12, ".edifact": EDIFACT,
 }
 
 func (s *source) formatByName() string { return extensions[strings.ToLower(filepath.Ext(s.name))] }
@@ -33,6 +34,14 @@ func recogniseBinary(s *source) (string, error) {
 		if strings.HasPrefix(head, file.magic) {
 			return "", s.fail(ErrUnsupported, "cannot read %s", file.cause)
 		}
+	}
+	switch named := s.formatByName(); {
+	case strings.HasPrefix(head, "PK\x03\x04"):
+		return XLSX, nil
+	case strings.HasPrefix(strings.TrimLeft(head, byteOrderMark+" \t\r\n"), "%PDF-"):
+		return PDF, nil
+	case named == XLSX || named == PDF:
+		return named, nil
 	}
 	return "", nil
 }

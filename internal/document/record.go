@@ -27,7 +27,8 @@ type Record struct {
 	checkpoints []checkpoint
 	places      []place // one a field
 	anchors     []anchor
-	reserved    string // characters that are syntax inside a value
+	reserved    string  // characters that are syntax inside a value
+	layout      *layout // of a workbook's record
 }
 
 // A place is where a field is written in the record's text, and how.

@@ -13,12 +13,17 @@ import (
 // A Redactor writes a document again with placeholders for its entities, in the
 // same format and encoding. A PDF comes out as text.
 type Redactor struct {
-	out *bufio.Writer
+	out      *bufio.Writer
+	workbook *workbookWriter // nil for other formats
 }
 
 // NewRedactor returns a Redactor for the records of r.
 func NewRedactor(w io.Writer, r *Reader) *Redactor {
-	return &Redactor{out: bufio.NewWriterSize(w, 64<<10)}
+	redactor := &Redactor{out: bufio.NewWriterSize(w, 64<<10)}
+	if r.format == XLSX {
+		redactor.workbook = &workbookWriter{}
+	}
+	return redactor
 }
 
 // Write writes the next record. Its entities must not overlap.
@@ -27,6 +32,9 @@ func (r *Redactor) Write(rec *Record, entities []entity.Entity) error {
 		entities = slices.SortedFunc(slices.Values(entities), byPosition)
 	}
 	var names placeholders
+	if r.workbook != nil {
+		return r.workbook.write(rec, entities, &names)
+	}
 	at := 0
 	for _, e := range entities {
 		start, end, standIn := rec.Cut(e, names.of(e))
@@ -41,6 +49,11 @@ func (r *Redactor) Write(rec *Record, entities []entity.Entity) error {
 
 // Close completes the output. It does not close the underlying writer.
 func (r *Redactor) Close() error {
+	if r.workbook != nil {
+		if err := r.workbook.close(r.out); err != nil {
+			return err
+		}
+	}
 	return r.out.Flush()
 }
 

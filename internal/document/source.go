@@ -104,6 +104,9 @@ func (s *source) whole() error {
 	return nil
 }
 
+// render replaces the input by text made from it.
+func (s *source) render(text string) { s.raw, s.text = []byte(text), text }
+
 func (s *source) done() bool { return s.eof && len(s.raw) == 0 }
 
 // bodyStart is the offset of the text after any byte-order mark.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sealbook/internal/document/fields"
+	"sealbook/internal/entity"
 )
 
 const (
@@ -22,6 +23,8 @@ type table struct {
 	columns []column
 	// width is the number of cells in the header, or 0 without one.
 	width int
+	// afterGap is set from a blank row to the next full one, which may start another table.
+	afterGap bool
 }
 
 type column struct {
@@ -51,13 +54,13 @@ func (t *table) setHeader(header, above []string, sample [][]string) {
 	for _, row := range sample {
 		width = max(width, len(row))
 	}
-	var group fields.Key
+	subject := fields.Subject(header)
+	group := subject
 	var values []string
 	used := map[string]bool{}
 	for i := range width {
 		if name := cellAt(above, i); name != "" {
-			group = fields.Key{}
-			if fields.Recognise(name) == fields.Known {
+			if group = subject; fields.Recognise(name) == fields.Known {
 				group = group.Child(name)
 			}
 		}
@@ -114,90 +117,6 @@ func filled(row []string) int {
 	return n
 }
 
-// A rating counts a row's cells by how much they look like headers.
-type rating struct{ filled, values, plausible, identifiers, known int }
-
-func rate(row []string) rating {
-	var r rating
-	for i := range row {
-		cell := cellAt(row, i)
-		if cell == "" {
-			continue
-		}
-		r.filled++
-		switch fields.Recognise(cell) {
-		case fields.Data:
-			if isYear := len(cell) == 4 && strings.HasPrefix(cell, "20"); !isYear {
-				r.values++
-			}
-		case fields.Plausible:
-			r.plausible++
-		case fields.Identifier:
-			r.identifiers++
-		case fields.Known:
-			r.known++
-		}
-	}
-	return r
-}
-
-// findHeader picks the row with the most words of the vocabulary. Failing that,
-// the first full row is the header if it is all words and the rows below are not.
-func findHeader(rows [][]string) int {
-	rows = rows[:min(len(rows), maxTitleRows)]
-	widest := 0
-	for _, row := range rows {
-		widest = max(widest, filled(row))
-	}
-	best, bestScore, first, dataRows := -1, 0, -1, 0
-	var firstRating rating
-	for i, row := range rows {
-		if 2*filled(row) <= widest && filled(row) < 3 {
-			continue
-		}
-		r := rate(row)
-		if first < 0 {
-			first, firstRating = i, r
-		}
-		if r.values > 0 && r.known <= 2*r.values {
-			if dataRows++; best >= 0 && dataRows > 2 && bestScore > widest {
-				break
-			}
-			continue
-		}
-		score := 2*r.known + r.plausible + r.identifiers
-		if convincing := r.known >= 2 || i == first && r.known == 1; convincing && score > bestScore && (best < 0 || dataRows == 0 || r.filled > filled(rows[best])) {
-			best, bestScore = i, score
-		}
-	}
-	if best < 0 && first >= 0 && firstRating.values == 0 && (dataRows > 0 || firstRating.identifiers == firstRating.filled) {
-		return first
-	}
-	return best
-}
-
-// startsTable reports whether a row amid the data is the header of another table.
-func startsTable(cells []value) bool {
-	n := 0
-	for _, cell := range cells {
-		if strings.ContainsAny(cell.text, "0123456789") {
-			return false
-		}
-		if !isBlank(cell.text) {
-			n++
-		}
-	}
-	if n < 3 {
-		return false
-	}
-	for _, cell := range cells {
-		if fields.Recognise(strings.TrimSpace(cell.text)) != fields.Known {
-			return false
-		}
-	}
-	return true
-}
-
 func texts(cells []value) []string {
 	row := make([]string, len(cells))
 	for i, cell := range cells {
@@ -208,44 +127,71 @@ func texts(cells []value) []string {
 
 // addRow adds a row of data. prefix starts each path.
 func (t *table) addRow(b *builder, cells []value, prefix string) {
-	if t.header >= 0 && startsTable(cells) {
-		t.setHeader(texts(cells), nil, nil)
+	n := 0
+	for _, cell := range cells {
+		if !isBlank(cell.text) {
+			n++
+		}
+	}
+	if n >= 2 && t.takeHeader(cells, n) {
 		b.sawTextField = true
 		return
 	}
-	if t.header < 0 {
-		t.addForm(b, cells, prefix)
-		return
-	}
+	// Such a row is a label and its value, as at the foot of an invoice.
+	isPair := n == 2 && t.width > 3
 	for i, cell := range cells {
-		c := t.column(i)
-		b.addValue(cell, c.rule, prefix+c.path, c.label)
-	}
-}
-
-// addForm adds a row under no header, where a cell may label the one to its right.
-func (t *table) addForm(b *builder, cells []value, prefix string) {
-	var left column
-	for i, cell := range cells {
-		text := strings.TrimSpace(cell.text)
-		if text == "" {
-			continue
-		}
-		c := column{path: t.column(i).path, label: left.label, rule: left.rule}
-		if c.rule == nil && t.header < 0 {
-			c.rule = t.column(i).rule
-		}
-		if left = (column{}); !strings.ContainsAny(text, "0123456789") && fields.Recognise(text) == fields.Known {
-			left, c.rule = column{label: text, rule: fields.Key{}.Child(text).Rule}, nil
+		c := *t.column(i)
+		if isPair || t.width == 0 {
+			if kind, _ := c.rule.Resolve(cell.text); kind == entity.Free {
+				c.label, c.rule = labelOf(cells[:i], c.label)
+			}
 		}
 		b.addValue(cell, c.rule, prefix+c.path, c.label)
 	}
 }
 
-// addHeader adds those cells of the header that might be more than a column's name.
-func (t *table) addHeader(b *builder, cells []value, prefix string) {
+// takeHeader reports whether a row amid the data is the header again, or that
+// of another table, which it then applies.
+func (t *table) takeHeader(cells []value, filled int) bool {
+	afterGap := t.afterGap
+	t.afterGap = afterGap && filled < 3
+	repeats := t.width > 0
+	for i := 0; repeats && i < len(cells); i++ {
+		repeats = strings.TrimSpace(cells[i].text) == t.column(i).label
+	}
+	if repeats || !afterGap || filled < 3 {
+		return repeats
+	}
+	header := texts(cells)
+	if rate(header).known < filled {
+		return false
+	}
+	t.setHeader(header, nil, nil)
+	return true
+}
+
+// labelOf reads the last of the cells to a value's left as its label, if it is one.
+func labelOf(left []value, otherwise string) (string, fields.Rule) {
+	for i := len(left) - 1; i >= max(0, len(left)-4); i-- {
+		if text := strings.TrimSpace(left[i].text); text != "" {
+			if !strings.ContainsAny(text, "0123456789") && fields.Recognise(text) == fields.Known {
+				return text, fields.Key{}.Child(text).Rule
+			}
+			break
+		}
+	}
+	return otherwise, nil
+}
+
+// addHeading adds the nth row of the title or the header, but for the cells that
+// are plainly labels.
+func (t *table) addHeading(b *builder, n int, cells []value, prefix string) {
 	for i, cell := range cells {
-		if fields.Recognise(strings.TrimSpace(cell.text)) < fields.Identifier {
+		familiarity := fields.Recognise(strings.TrimSpace(cell.text))
+		if n < t.header && familiarity < fields.Known {
+			label, rule := labelOf(cells[:i], "")
+			b.addValue(cell, rule, prefix+"title "+strconv.Itoa(n+1)+", "+columnPath(i), label)
+		} else if n == t.header && familiarity < fields.Identifier {
 			b.addValue(cell, nil, prefix+"header, "+columnPath(i), "")
 		}
 	}

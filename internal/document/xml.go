@@ -39,6 +39,12 @@ func newXMLParser(b *builder) (parser, error) {
 	return &wholeParser{b, p.document}, nil
 }
 
+// checkXML checks the syntax and depth of a source that has been read whole.
+func checkXML(s *source) error {
+	p := &xmlParser{builder: &builder{source: s, checkOnly: true}, tree: fields.NewTree()}
+	return p.document()
+}
+
 func (p *xmlParser) document() (err error) {
 	p.at, p.open = p.bodyStart(), []element{{node: p.tree.Root(nil)}}
 	for p.at < len(p.text) && err == nil && !p.overflow {

@@ -88,7 +88,7 @@ func isName(s string) bool {
 
 // isFigure accepts a number with at most a short unit or currency beside it.
 func isFigure(s string) bool {
-	return len(s) <= 48 && s != "" && s[0] != '#' && countDigits(s) > 0 && count(s, unicode.IsLetter) <= 8
+	return len(s) <= 48 && s != "" && s[0] != '#' && countDigits(s) > 0 && count(s, unicode.IsLetter) <= 8 && !isIBAN(s)
 }
 
 func isAmount(s string) bool {
