@@ -48,13 +48,15 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 		words(`dollar dollars euro euros pounds~sterling sterling yuan renminbi yen rupee rupees franc francs peso pesos ringgit rupiah baht
 			dirham dirhams riyal riyals rand rouble roubles ruble rubles krona kronor krone kroner crowns zloty zlotys lira lire reais naira
 			shillings dinars marks guilders cent cents pence bucks quid stg`))
-	amount := seq(n.scaled, opt(alt(words(`k m mm b bn`), exact(`,- .- /-`))))
+	bare := seq(n.scaled, opt(alt(words(`k m mm b bn`), exact(`,- .- /-`))))
+	amount := alt(bare, n.spaced)
 
 	// "EUR 5", "$2.5 million", "人民币500元"
 	yuan := seq(words(`元 圆 圓 块钱 円`), opt(words(`人民币 人民幣 港币 整 正`)))
 	prefix := alt(seq(codes, opt(gap, signs)), signs, seq(chinese, opt(char(":")), opt(gap, signs)),
 		exact(`RM Rs Rs. RS. Rp Rp. kr kr. Kr. Fr. SFr. Ksh KSh Dhs Euro EURO`))
-	prefixed := seq(opt(char("-")), prefix, gap, opt(char("-")), amount, opt(char("-~"), amount, edge, uncounted),
+	prefixed := seq(opt(char("-")), prefix, gap, opt(char("-")), amount, opt(char(" "), exact(`M B K m`), edge, not(char("&-"))), opt(char("-~"), amount, edge, uncounted),
+
 		opt(gap, alt(yuan, names, seq(codes, not(gap, n.figure)))))
 
 	// "5 EUR", "1.234,50 €", "3万元". In "2 USD 10.00" the currency belongs to the second number.
@@ -81,8 +83,8 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 		paid payable payment cash change discount rounding freight salary wage rent premium refund budget revenue tax vat gst
 		betrag gesamt summe preis netto brutto montant prix importe precio totaal bedrag
 		金额 金額 价格 價格 单价 單價 总价 總價 总额 總額 合计 合計 小计 总计 价税合计 税额 货款 运费 费用 余额 报价 售价 定金 工资 应付 实付 应收 实收`),
-		alt(n.price, seq(not(run(digit, "", 9, 40)), amount, not(gap, alt(wordNext, digits(1, 15))), not(char("/:-)")))), uncounted)
-	// The columns of a receipt: see [scanner.dropLonePrices].
+		alt(n.price, seq(not(digits(9, 40)), bare, not(gap, alt(wordNext, digits(1, 15))), not(char("/:-)")))), uncounted)
+	// The columns of a receipt: see [scanner.dropUnsupported].
 	g.rule(entity.Money, weak, apart, notAfter(`section sections clause article exhibit paragraph schedule item rule version v no`),
 		assert(func(s *scanner, i int) bool {
 			return i > 0 && !newline.has(s.at(i-1)) || s.at(s.skip(i, digit)+len(".00")) != ' '

@@ -95,7 +95,7 @@ func addDates(g *grammar, n *numerals, d *dates) {
 		seq(monthNum, char("/"), year),
 	), edge)
 	g.rule(entity.DateTime, weak, alt(apart, afterRange), alt(
-		seq(between(1900, 2059, 4), not(wordNext), not(char("-/"), not(year), digits(3, 20)), notAlone),
+		seq(between(1900, 2059, 4), not(alt(measure(), words(`人 名 位 家 多 余 万 亿 号 室 次 户 条`))), not(char("-/"), not(year), digits(3, 20)), notAlone),
 		seq(year, exact(`s 's`)),
 		seq(not(words(`may`)), capital, words(englishMonths)),
 	), edge)
@@ -130,7 +130,7 @@ func addChineseDates(g *grammar, n *numerals, d *dates) {
 		return seq(one, opt(n.to, one), gap, words(unit))
 	}
 	part := words(`初 底 末 中旬 上旬 下旬 年初 年底 年末 年中 上半年 下半年`)
-	fullYear := seq(alt(seq(year, opt(n.to, year)), repeat(4, 4, han)), gap, words(`年 年度 财年 年代`))
+	fullYear := seq(alt(seq(digits(4, 4), opt(n.to, year)), repeat(4, 4, han)), gap, words(`年 年度 财年 年代`))
 	nearYear := words(`今年 去年 明年 前年 上年 本年 次年 同年 当年 上年度 本年度`)
 	month := count(monthNum, `月 月份`)
 	nearMonth := words(`本月 上月 下月 当月 次月 同月 上个月 下个月 这个月`)
@@ -146,7 +146,7 @@ func addChineseDates(g *grammar, n *numerals, d *dates) {
 	quarter := seq(opt(words(`第 前`)), words(`一 二 三 四 1 2 3 4`), words(`季度`))
 	fromMonth := seq(month, opt(alt(part, seq(gap, day, opt(n.to, day), time), seq(dayNum, not(wordNext), edge))))
 
-	g.rule(entity.DateTime, distinct, apart, alt(
+	g.rule(entity.DateTime, distinct, apart, opt(words(`北京时间 当地时间`)), alt(
 		seq(fullYear, opt(alt(part, quarter, seq(gap, fromMonth)))),
 		seq(alt(nearYear, seq(digits(2, 2), words(`年`))), fromMonth),
 		seq(before(month, gap, day), fromMonth),
@@ -162,8 +162,11 @@ func addChineseDates(g *grammar, n *numerals, d *dates) {
 		seq(opt(evening), before(digits(1, 2)), hour, opt(minutes)),
 		seq(hour, minutes),
 		quarter,
-		words(`年初 年底 年末 月初 月底 月末 上半年 下半年 本周 上周 下周 近日 日前`),
-		seq(notAfter(`第`), alt(seq(digits(1, 3), opt(n.to, digits(1, 3)), opt(words(`多 余`))), n.chinese, words(`半`)), gap,
+		words(`年初 年底 年末 月初 月底 月末 上半年 下半年 本周 上周 下周 近日 日前 第二天 春季 夏季 秋季 冬季
+			元旦 春节 除夕 元宵节 清明节 端午节 中秋 中秋节 国庆节 圣诞节 情人节`),
+		seq(opt(alt(words(`上世纪 上个世纪 本世纪`), count(digits(2, 2), `世纪`))), count(digits(2, 2), `年代`), opt(part)),
+		count(digits(2, 2), `世纪`),
+		seq(notAfter(`第`), not(words(`四周 一天天`)), alt(seq(digits(1, 4), opt(n.to, digits(1, 3)), opt(words(`多 余`))), n.chinese, words(`半 几`)), gap,
 			words(`年 周年 个月 個月 个多月 天 周 个星期 个工作日 個工作日 工作日 个交易日 小时 小時 个小时 个多小时 分钟 分鐘 秒 秒钟`), not(words(`级 期`))),
 	))
 }

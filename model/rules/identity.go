@@ -22,7 +22,7 @@ func addIdentity(g *grammar, _ *numerals, d *dates) {
 	), not(d.numeric, edge), spacedCode(6, 20).where(hasDigits(4)))
 
 	g.rule(entity.USSSN, Sure, apart, shape("999-99-9999").where(isIssuedSSN), edge, not(char("-"), digits(1, 20)))
-	g.rule(entity.USSSN, weak, apart, shape("999 99 9999").where(isIssuedSSN), edge)
+	g.rule(entity.USSSN, weak, apart, shape("999 99 9999|999 999 999|999999999"), edge)
 	g.cue(entity.USSSN, words(`ssn ssns ss# social~security 社会安全号 社会保障号`),
 		alt(spacedCode(9, 9).where(hasDigits(6)), seq(words(`xxx-xx-`), digits(4, 4))))
 

@@ -6,6 +6,8 @@ import "sync"
 type numerals struct {
 	// figure is digits, with any grouping and decimal mark: 1,234.50, 1.234,50, 1 234,50, 1'234.50, 12,34,567.
 	figure pattern
+	// spaced is a figure in the SI style, 1 234.50, which needs a currency to be told from two numbers.
+	spaced pattern
 	// price is a figure with two decimals.
 	price pattern
 	// scaled is a figure with an optional "million" or 万.
@@ -26,7 +28,7 @@ func newNumerals() *numerals {
 		seq(digits(1, 15), opt(alt(seq(char("."), digits(1, 10)), seq(char(","), digits(1, 2))))),
 		grouped(",'", "."),
 		grouped(".", ","),
-		grouped(" ", ",."),
+		seq(grouped(" ", ","), not(char("."), digits(1, 8))), // "4 101.76" is a count and a price
 		seq(digits(1, 2), repeat(1, 4, char(","), digits(2, 2)), char(","), digits(3, 3), opt(char("."), digits(1, 2))),
 		seq(char("."), assert(func(s *scanner, i int) bool { return !alnum.has(s.at(i-2)) && s.at(i-2) != '.' && s.at(i-2) < 0x80 }), digits(1, 6)),
 	)
@@ -40,11 +42,12 @@ func newNumerals() *numerals {
 	han := words(`〇 ○ 零 一 二 两 兩 三 四 五 六 七 八 九 十 百 千 万 萬 亿 億 壹 贰 貳 叁 參 肆 伍 陆 陸 柒 捌 玖 拾 佰 仟`)
 	return &numerals{
 		figure: figure,
+		spaced: grouped(" ", "."),
 		price: figure.where(func(text []byte) bool {
 			n := len(text) - len(".00")
 			return n > 0 && (text[n] == '.' || text[n] == ',')
 		}),
-		scaled: seq(figure, opt(alt(space, gap), scale), opt(words(`多 余 餘`))),
+		scaled: seq(figure, opt(alt(space, gap, char("-")), scale), opt(words(`多 余 餘`))),
 		english: seq(alt(small, seq(words(`a half~a`), space, large)),
 			repeat(0, 16, alt(space, char("-"), seq(space, words(`and`), space)), alt(small, large))),
 		chinese: seq(alt(han, seq(words(`数 數 几 幾 上`), words(`十 百 千 万 萬 亿 億`))), repeat(0, 24, alt(han, seq(words(`点 多 余 几`), han))), opt(words(`多 余 几`))),

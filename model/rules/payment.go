@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -45,7 +46,7 @@ func addPayment(g *grammar, _ *numerals, d *dates) {
 // isNotPrice rejects digits with two decimals.
 func isNotPrice(text []byte) bool {
 	n := len(text) - len(".00")
-	return n < 1 || text[n] != '.' || digit.count(text) != len(text)-1
+	return n < 1 || bytes.IndexByte(text, '.') != n
 }
 
 // ibanLengths lists the countries of the IBAN registry by the length of their numbers.

@@ -12,24 +12,25 @@ func addPhones(g *grammar, _ *numerals, d *dates) {
 	chineseMobile := seq(opt(shape("86|0086|(86)"), opt(sep)), before(char("1"), char("3456789")),
 		shape("99999999999|999 9999 9999|999-9999-9999|999****9999"))
 	chineseService := seq(before(shape("400|800")), shape("999-9999-999|999-999-9999|999 9999 999|999-9999999"))
-	international := seq(before(alt(char("+"), shape("(+"))), dialled(8, 15))
+	international := seq(before(alt(char("+"), shape("(+"))), dialled(d, 8, 15))
 	international.first = char("+(").first
 	// A trunk prefix and groups: 020 7946 0123, (02) 9876 5432, 010-12345678.
 	inGroups := assert(func(s *scanner, i int) bool {
 		return s.at(i-1) == ' ' && s.skip(max(i-5, 0), digit) == i-1 && s.at(i-6) == ' '
 	})
 	national := seq(before(opt(char("(")), char("0"), digits(1, 5), char("-. /)")),
-		not(alt(inGroups, seq(alt(d.numeric, shape("99999-9999")), edge))), dialled(9, 14))
+		not(alt(inGroups, seq(alt(d.numeric, shape("99999-9999")), edge))), dialled(d, 9, 14))
 	g.rule(entity.PhoneNumber, Sure, alt(apart, before(char("+("))),
 		alt(northAmerican, chineseMobile, chineseService, international, national.where(isGroupedAsPhone)), extension, edge, not(char("-"), digits(1, 20)))
-	g.rule(entity.PhoneNumber, weak, apart, before(char("0"), char("123456789")), digits(10, 11), edge)
+	g.rule(entity.PhoneNumber, likely, apart, before(char("0"), char("123456789")), digits(10, 11), edge)
+	g.rule(entity.PhoneNumber, weak, apart, not(char("01")), digits(10, 10), edge)
 
 	g.cue(entity.PhoneNumber, alt(
 		words(`tel tél telephone téléphone telefon telefono teléfono telefoon phone phones ph tlf fax telefax facsimile mobile mobil mob cell
 			cellphone handy hp h/p whatsapp hotline helpline landline call called dial sms contact reach reached
 			电话 電話 手机 手機 传真 傳真 座机 热线 致电 拨打 联系方式 聯絡方式 联系`),
 		seq(exact(`T M F P`), char(":.")),
-	), not(d.numeric, edge), dialled(7, 15), extension)
+	), not(d.numeric, edge), dialled(d, 7, 15), extension)
 }
 
 // isGroupedAsPhone tells a national number from an SSN or a row of small numbers.
@@ -40,7 +41,7 @@ func isGroupedAsPhone(text []byte) bool {
 }
 
 // dialled matches the groups of a phone number that has from least to most digits.
-func dialled(least, most int) pattern {
+func dialled(d *dates, least, most int) pattern {
 	return pattern{first: append(char("+(").first, anyNumber), match: func(s *scanner, i int) int {
 		// Past so many digits, a blank ends the number.
 		full, count, end := 10, 0, none
@@ -53,7 +54,9 @@ func dialled(least, most int) pattern {
 				break
 			}
 			size := s.skip(start, digit) - start
-			if count+size > most || afterBlank && count >= least && (isCounted(s, stop) || s.at(stop) == ':' || s.at(stop) == '%') {
+			other := afterBlank && (d.numeric.match(s, start) != none && s.at(stop) == '/' ||
+				count >= least && (isCounted(s, stop) || s.at(stop) == ':' || s.at(stop) == '%' || d.numeric.match(s, start) != none))
+			if other || count+size > most {
 				break
 			}
 			if size > 1 || s.at(start) != '0' { // the (0) of +44 (0)20 is not dialled

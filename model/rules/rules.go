@@ -84,7 +84,7 @@ func Find(dst []Match, text, label string) []Match {
 	s.reset(label, text)
 	s.found = s.found[:0]
 	s.scan(builtin())
-	s.dropLonePrices()
+	s.dropUnsupported()
 	for _, m := range s.found {
 		if m.Start, m.End = s.original(m.Start), s.original(m.End); m.Start >= 0 {
 			dst = append(dst, m)
@@ -138,9 +138,12 @@ func (s *scanner) isCode(start, end int) bool {
 	return digit.has(s.at(end)) || upper.has(s.text[end-1]) || upper.count(s.text[start+1:min(end, start+4)]) > 0
 }
 
-// dropLonePrices removes the bare numbers that look like prices from a text that does not speak of money.
-func (s *scanner) dropLonePrices() {
-	if !slices.ContainsFunc(s.found, func(m Match) bool { return m.Type == entity.Money && m.Score > weak }) {
-		s.found = slices.DeleteFunc(s.found, func(m Match) bool { return m.Type == entity.Money })
+// dropUnsupported removes the bare numbers that could be prices, phone numbers
+// or SSNs from a text that holds no clearer value of that type.
+func (s *scanner) dropUnsupported() {
+	for _, typ := range [...]string{entity.Money, entity.PhoneNumber, entity.USSSN} {
+		if !slices.ContainsFunc(s.found, func(m Match) bool { return m.Score > weak && m.Type == typ }) {
+			s.found = slices.DeleteFunc(s.found, func(m Match) bool { return m.Type == typ })
+		}
 	}
 }

@@ -42,7 +42,7 @@ var urlRest = pattern{match: func(s *scanner, i int) int {
 			end = k + 1
 		case alnum.has(b) || strings.IndexByte("/=_#&%+~$-", b) >= 0:
 			end = k + 1
-		case strings.IndexByte(".,;:!?'@*", b) < 0:
+		case strings.IndexByte(".,;:!?'@*", b) < 0, b == ',' && upper.has(s.at(k+1)):
 			if end == i {
 				return none
 			}
