@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -50,6 +51,9 @@ type FieldRule struct {
 	Ignore bool `yaml:"ignore,omitempty"`
 }
 
+// quotedValue finds the values in the YAML library's errors. A term list is as sensitive as a document.
+var quotedValue = regexp.MustCompile("(?s) `.*?`")
+
 // ReadConfig reads a YAML or JSON file. A key that it does not know is an error, since a misspelt rule would be a leak.
 func ReadConfig(path string) (Config, error) {
 	data, err := os.ReadFile(path)
@@ -60,7 +64,7 @@ func ReadConfig(path string) (Config, error) {
 	decoder.KnownFields(true)
 	var c Config
 	if err := decoder.Decode(&c); err != nil && err != io.EOF {
-		return Config{}, fmt.Errorf("%s: %w", path, err)
+		return Config{}, fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(err.Error(), ""))
 	}
 	if err := decoder.Decode(new(Config)); !errors.Is(err, io.EOF) {
 		return Config{}, fmt.Errorf("%s: holds more than one YAML document", path)

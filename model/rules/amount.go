@@ -15,7 +15,7 @@ const chineseCurrencies = `人民币 人民幣 美元 美金 欧元 歐元 英�
 	法郎 瑞郎 瑞士法郎 马克 新加坡元 澳门元 林吉特 越南盾 比索 里拉 克朗`
 
 func addAmounts(g *grammar, n *numerals, _ *dates) {
-	counted := assert(isCounted)
+	counted := when(isCounted)
 	percent := seq(gap, words(`% ‰ percent per~cent pct percentage~point percentage~points basis~point basis~points bps 个百分点 個百分點`))
 	addMoney(g, n, not(alt(counted, percent)))
 
@@ -86,11 +86,11 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 		alt(n.price, seq(not(digits(9, 40)), bare, not(gap, alt(wordNext, digits(1, 15))), not(char("/:-)")))), uncounted)
 	// The columns of a receipt: see [scanner.dropUnsupported].
 	g.rule(entity.Money, weak, apart, notAfter(`section sections clause article exhibit paragraph schedule item rule version v no`),
-		assert(func(s *scanner, i int) bool {
+		when(func(s *scanner, i int) bool {
 			return i > 0 && !newline.has(s.at(i-1)) || s.at(s.skip(i, digit)+len(".00")) != ' '
 		}),
 		n.price, edge, uncounted, not(gap, alt(run(lower, "", 2, 30), char("("))))
 }
 
 // afterDash holds at a currency that follows a dash, as in "USD 5-USD 10".
-var afterDash = assert(func(s *scanner, i int) bool { return s.at(i-1) == '-' && !digit.has(s.at(i)) })
+var afterDash = when(func(s *scanner, i int) bool { return s.at(i-1) == '-' && !digit.has(s.at(i)) })

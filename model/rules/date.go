@@ -36,12 +36,12 @@ func newDates(*numerals) *dates {
 		opt(alt(offset, seq(char("+-"), digits(1, 2))))))
 	hour := between(0, 24, 2)
 	return &dates{
-		numeric: seq(before(digits(1, 4), char("-/.")), alt(numeric...)),
+		numeric: seq(before(digits(1, 4), char("-/.")), alt(numeric...)).remembered(numericDateMemo),
 		clock: alt(
 			seq(hour, char(":"), sixty, opt(char(":"), sixty, opt(char(".,"), digits(1, 9)), opt(zone)), opt(meridiem), opt(not(char("-")), zone)),
 			seq(between(1, 12, 2), opt(char("."), sixty), meridiem),
 			seq(hour, exact(`h`), sixty),
-		),
+		).remembered(clockMemo),
 	}
 }
 
@@ -61,7 +61,7 @@ func addDates(g *grammar, n *numerals, d *dates) {
 	day := seq(dayNum, opt(words(`st nd rd th er`)))
 	comma := alt(seq(gap, char(","), alt(space, gap)), space)
 	dash := char("-/.")
-	longYear := seq(opt(char(".")), alt(comma, gap, seq(space, words(`of de`), space)), year, not(assert(isCounted)))
+	longYear := seq(opt(char(".")), alt(comma, gap, seq(space, words(`of de`), space)), year, not(when(isCounted)))
 	days := seq(day, opt(alt(n.to, seq(space, words(`to and`), space)), day))
 	dayMonth := seq(days, opt(char(".")), alt(space, gap), opt(words(`of day~of de`), space))
 	written := alt(
@@ -69,7 +69,7 @@ func addDates(g *grammar, n *numerals, d *dates) {
 		seq(dayMonth, capital, month, opt(alt(char(" "), gap), digits(2, 2), edge, not(gap, alt(wordNext, char(":"))))),
 		seq(day, dash, month, opt(dash, alt(year, digits(2, 2)))),
 		seq(month, opt(char(".")), alt(space, gap, dash), opt(words(`the`), space), days, alt(longYear, seq(dash, year))),
-		seq(capital, month, opt(char(".")), alt(space, gap), opt(words(`the`), space), days, edge, not(char(":%")), not(assert(isCounted))),
+		seq(capital, month, opt(char(".")), alt(space, gap), opt(words(`the`), space), days, edge, not(char(":%")), not(when(isCounted))),
 		seq(month, alt(longYear, seq(dash, year), seq(gap, char("-'"), digits(2, 2)))),
 		seq(year, alt(dash, char(" ")), month, alt(dash, char(" ")), day),
 	)
@@ -106,15 +106,15 @@ func addDates(g *grammar, n *numerals, d *dates) {
 }
 
 // afterRange holds after the dash of a range of dates or times: 9:00-17:30.
-var afterRange = assert(func(s *scanner, i int) bool {
+var afterRange = when(func(s *scanner, i int) bool {
 	last := len(s.found) - 1
 	return s.at(i-1) == '-' && last >= 0 && s.found[last].End == i-1 && s.found[last].Type == entity.DateTime
 })
 
-var afterColon = assert(func(s *scanner, i int) bool { return s.at(i-1) == ':' && digit.has(s.at(i-2)) })
+var afterColon = when(func(s *scanner, i int) bool { return s.at(i-1) == ':' && digit.has(s.at(i-2)) })
 
 // notAlone holds unless the number that ends here is all of its field: a cell "2000" is seldom a year.
-var notAlone = assert(func(s *scanner, i int) bool { return i < len(s.text) || s.original(i) > len("2000") })
+var notAlone = when(func(s *scanner, i int) bool { return i < len(s.text) || s.original(i) > len("2000") })
 
 // isCompactDate reports whether text starts with a date as YYYYMMDD.
 func isCompactDate(text []byte) bool {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"bytes"
 	"strings"
 )
 
@@ -15,9 +14,13 @@ type lexicon struct {
 }
 
 type node struct {
-	labels   []byte
-	children []int32
-	value    int32 // of the phrase that ends here, plus one
+	edges []branch
+	value int32 // of the phrase that ends here, plus one
+}
+
+type branch struct {
+	label byte
+	child int32
 }
 
 func newLexicon(matchCase bool) *lexicon {
@@ -42,7 +45,7 @@ func (l *lexicon) add(phrase string, value int) {
 			if parent := &l.nodes[at]; at == 0 {
 				l.root[b] = next
 			} else {
-				parent.labels, parent.children = append(parent.labels, b), append(parent.children, next)
+				parent.edges = append(parent.edges, branch{b, next})
 			}
 		}
 		at = next
@@ -56,8 +59,10 @@ func (l *lexicon) child(parent int32, b byte) int32 {
 	if parent == 0 {
 		return l.root[b]
 	}
-	if k := bytes.IndexByte(l.nodes[parent].labels, b); k >= 0 {
-		return l.nodes[parent].children[k]
+	for _, e := range l.nodes[parent].edges {
+		if e.label == b {
+			return e.child
+		}
 	}
 	return 0
 }
@@ -95,7 +100,13 @@ func (l *lexicon) addList(list string, value int) *lexicon {
 }
 
 func (l *lexicon) pattern() pattern {
-	return pattern{first: l.first, match: func(s *scanner, i int) int {
+	never := allBytes
+	for b := range 256 {
+		if l.root[b] != 0 || !l.matchCase && l.root[toLower(byte(b))] != 0 {
+			never.remove(byte(b))
+		}
+	}
+	return pattern{first: l.first, never: never, match: func(s *scanner, i int) int {
 		end, _ := l.longest(&s.folded, i)
 		return end
 	}}

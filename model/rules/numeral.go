@@ -30,8 +30,8 @@ func newNumerals() *numerals {
 		grouped(".", ","),
 		seq(grouped(" ", ","), not(char("."), digits(1, 8))), // "4 101.76" is a count and a price
 		seq(digits(1, 2), repeat(1, 4, char(","), digits(2, 2)), char(","), digits(3, 3), opt(char("."), digits(1, 2))),
-		seq(char("."), assert(func(s *scanner, i int) bool { return !alnum.has(s.at(i-2)) && s.at(i-2) != '.' && s.at(i-2) < 0x80 }), digits(1, 6)),
-	)
+		seq(char("."), when(func(s *scanner, i int) bool { return !alnum.has(s.at(i-2)) && s.at(i-2) != '.' && s.at(i-2) < 0x80 }), digits(1, 6)),
+	).remembered(figureMemo)
 	scale := alt(
 		words(`hundred thousand million millions billion billions trillion mln mn bn bln mio mio. mrd mrd. lakh lakhs crore crores`),
 		seq(opt(words(`多 余 餘`)), repeat(1, 3, words(`万 萬 亿 億 千 百`))),
@@ -47,7 +47,7 @@ func newNumerals() *numerals {
 			n := len(text) - len(".00")
 			return n > 0 && (text[n] == '.' || text[n] == ',')
 		}),
-		scaled: seq(figure, opt(alt(space, gap, char("-")), scale), opt(words(`多 余 餘`))),
+		scaled: seq(figure, opt(alt(space, gap, char("-")), scale), opt(words(`多 余 餘`))).remembered(scaledMemo),
 		english: seq(alt(small, seq(words(`a half~a`), space, large)),
 			repeat(0, 16, alt(space, char("-"), seq(space, words(`and`), space)), alt(small, large))),
 		chinese: seq(alt(han, seq(words(`数 數 几 幾 上`), words(`十 百 千 万 萬 亿 億`))), repeat(0, 24, alt(han, seq(words(`点 多 余 几`), han))), opt(words(`多 余 几`))),

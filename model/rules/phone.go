@@ -15,7 +15,7 @@ func addPhones(g *grammar, _ *numerals, d *dates) {
 	international := seq(before(alt(char("+"), shape("(+"))), dialled(d, 8, 15))
 	international.first = char("+(").first
 	// A trunk prefix and groups: 020 7946 0123, (02) 9876 5432, 010-12345678.
-	inGroups := assert(func(s *scanner, i int) bool {
+	inGroups := when(func(s *scanner, i int) bool {
 		return s.at(i-1) == ' ' && s.skip(max(i-5, 0), digit) == i-1 && s.at(i-6) == ' '
 	})
 	national := seq(before(opt(char("(")), char("0"), digits(1, 5), char("-. /)")),
@@ -42,7 +42,8 @@ func isGroupedAsPhone(text []byte) bool {
 
 // dialled matches the groups of a phone number that has from least to most digits.
 func dialled(d *dates, least, most int) pattern {
-	return pattern{first: append(char("+(").first, anyNumber), match: func(s *scanner, i int) int {
+	start := char("+(0123456789")
+	return pattern{first: start.first, never: start.never, match: func(s *scanner, i int) int {
 		// Past so many digits, a blank ends the number.
 		full, count, end := 10, 0, none
 		if s.at(i) == '+' || s.at(i+1) == '+' || s.at(i) == '0' && s.at(i+1) == '0' {

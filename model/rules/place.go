@@ -25,7 +25,7 @@ func addPlaces(g *grammar, _ *numerals, _ *dates) {
 		seq(named, opt(opt(alt(comma, words(`、`))), named)),
 	), edge)
 	g.cue(entity.GeoCoordinate, words(`lat latitude lon lng long longitude gps coordinate coordinates 纬度 经度 经纬度 坐标`),
-		alt(decimal(180, 2), sexagesimal), opt(comma, decimal(180, 2)), opt(gap, exact(`N S E W`)), not(assert(isCounted)))
+		alt(decimal(180, 2), sexagesimal), opt(comma, decimal(180, 2)), opt(gap, exact(`N S E W`)), not(when(isCounted)))
 
 	g.rule(entity.Address, likely, apart, alt(
 		seq(words(`po~box p.o.~box p.o~box p.~o.~box post~office~box gpo~box postfach postbus`), gap, digits(1, 7)),

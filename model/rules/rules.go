@@ -48,7 +48,9 @@ type grammar struct {
 	byToken [keyCount]struct{ rules, cues uint64 } // a bit for each
 }
 
-var builtin = sync.OnceValue(func() *grammar {
+var builtin = sync.OnceValue(newGrammar)
+
+func newGrammar() *grammar {
 	g := new(grammar)
 	n := newNumerals()
 	d := newDates(n)
@@ -58,7 +60,7 @@ var builtin = sync.OnceValue(func() *grammar {
 		part(g, n, d)
 	}
 	return g
-})
+}
 
 func (g *grammar) rule(typ string, score float32, parts ...pattern) {
 	r := rule{typ, score, seq(parts...)}
@@ -72,6 +74,7 @@ func (g *grammar) rule(typ string, score float32, parts ...pattern) {
 type scanner struct {
 	folded
 	found []Match
+	memo  [memoSlots]struct{ after, end int }
 }
 
 var scanners = sync.Pool{New: func() any { return new(scanner) }}
@@ -83,6 +86,7 @@ func Find(dst []Match, text, label string) []Match {
 	defer scanners.Put(s)
 	s.reset(label, text)
 	s.found = s.found[:0]
+	clear(s.memo[:])
 	s.scan(builtin())
 	s.dropUnsupported()
 	for _, m := range s.found {
@@ -121,21 +125,6 @@ func (s *scanner) scan(g *grammar) {
 		}
 		i = next
 	}
-}
-
-// isCode reports whether a token is letters that could start an identifier:
-// they have a capital past the first, or are joined to what follows.
-func (s *scanner) isCode(start, end int) bool {
-	if !letter.has(s.text[start]) {
-		return false
-	}
-	switch next := s.at(end); next {
-	case '-', '_', '.', ':':
-		if alnum.has(s.at(end+1)) || s.at(end+1) == ':' {
-			return true
-		}
-	}
-	return digit.has(s.at(end)) || upper.has(s.text[end-1]) || upper.count(s.text[start+1:min(end, start+4)]) > 0
 }
 
 // dropUnsupported removes the bare numbers that could be prices, phone numbers

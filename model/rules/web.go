@@ -13,7 +13,7 @@ func addWeb(g *grammar, _ *numerals, _ *dates) {
 	// Without a scheme, only endings that no file name or run-on sentence has.
 	ending := exact(`com org net edu gov io info biz cn uk de fr nl eu jp au ca ch hk tw sg ru br COM`)
 	bareHost := hostName.where(func(host []byte) bool { return bytes.IndexByte(host, '.') > 1 })
-	g.rule(entity.URL, likely, apart, bareHost, assert(func(s *scanner, i int) bool {
+	g.rule(entity.URL, likely, apart, bareHost, when(func(s *scanner, i int) bool {
 		return ending.match(s, bytes.LastIndexByte(s.text[:i], '.')+1) == i
 	}), opt(before(char("/")), urlRest), edge)
 
