@@ -17,6 +17,7 @@ import (
 const (
 	maxNameBytes     = 64
 	documentIDLength = 32
+	ownerRole        = "owner"
 	maxRecordNumber  = MaxDocumentBatches * MaxBatchRecords
 
 	lowerAndDigits = "abcdefghijklmnopqrstuvwxyz0123456789"
@@ -56,7 +57,7 @@ func ValidateParties(parties []Party) error {
 		if err := ValidateOrg(party.Org); err != nil {
 			return err
 		}
-		if !isName(party.Role, lowerAndDigits) || party.Role == "owner" {
+		if !isName(party.Role, lowerAndDigits) || party.Role == ownerRole {
 			return refuse(ErrInvalid, `a role is up to %d lower-case letters, digits and . _ -, and is not "owner"`, maxNameBytes)
 		}
 	}
@@ -118,7 +119,8 @@ func (a *Anchor) validate() error {
 	return ValidateParties(a.Parties)
 }
 
-func (r *Request) validate() error {
+// Validate checks all of a request but its key.
+func (r *Request) Validate() error {
 	if len(r.Purpose) > MaxPurposeBytes || !isLine(r.Purpose) {
 		return refuse(ErrInvalid, "a purpose is one line of UTF-8 text of at most %d bytes", MaxPurposeBytes)
 	}
