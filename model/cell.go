@@ -149,6 +149,7 @@ func (d *Detector) read(pieces []piece) {
 		matches = d.custom.find(matches[:0], window, p.Label)
 		p.add(matches, from, sureCustom, declared)
 	}
+	d.predict(pieces)
 }
 
 // add takes the matches that start in the piece, from a window at an offset. Those that score at least sure get the rank.

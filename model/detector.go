@@ -7,11 +7,11 @@ package model
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"unicode/utf8"
 
 	"sealbook/internal/entity"
+	"sealbook/model/ner"
 )
 
 type (
@@ -23,19 +23,10 @@ type (
 
 // A Detector finds entities. It is safe for concurrent use.
 type Detector struct {
-	id     string
-	custom custom
-	cache  *cache
-}
-
-// Default returns the detector that is built into the program.
-func Default() (*Detector, error) {
-	return &Detector{id: "default", cache: newCache()}, nil
-}
-
-// Load returns the detector in a folder that train, transfer or teach wrote.
-func Load(dir string) (*Detector, error) {
-	return nil, fmt.Errorf("%s holds no model", dir)
+	id      string
+	network *ner.Model
+	custom  custom
+	cache   *cache
 }
 
 // ID names the detector and its content, for the records that it detected.
@@ -43,8 +34,11 @@ func (d *Detector) ID() string { return d.id }
 
 // Types lists every entity type that the detector can give, the built-in ones first.
 func (d *Detector) Types() []string {
-	types := entity.Builtin()
-	for _, typ := range d.custom.types {
+	types, added := entity.Builtin(), d.custom.types
+	if d.network != nil {
+		added = append(d.network.Types(), added...)
+	}
+	for _, typ := range added {
 		if !slices.Contains(types, typ) {
 			types = append(types, typ)
 		}
