@@ -1,7 +1,13 @@
 package document
 
 import (
+	"flag"
 	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,17 +40,58 @@ func BenchmarkRead(b *testing.B) {
 			bytes int
 		}{{"1MB", 1e6}, {"10MB", 1e7}} {
 			b.Run(c.name+"/"+size.name, func(b *testing.B) {
-				content := enlarge(c.content, c.from, c.to, size.bytes)
-				b.SetBytes(int64(len(content)))
-				b.ReportAllocs()
-				for b.Loop() {
-					r, err := NewReader(strings.NewReader(content), c.name, Options{})
-					for err == nil {
-						_, err = r.Next()
-					}
-					require.Equal(b, io.EOF, err)
-				}
+				benchmarkFiles(b, map[string]string{c.name: enlarge(c.content, c.from, c.to, size.bytes)})
 			})
+		}
+	}
+}
+
+var folder = flag.String("documents", "", "a folder of real documents for BenchmarkFolder")
+
+// BenchmarkFolder reads each file with a new Reader, by format. Most real
+// documents are a few kilobytes, so this shows what starting one costs.
+func BenchmarkFolder(b *testing.B) {
+	if *folder == "" {
+		b.Skip("no -documents folder")
+	}
+	files := map[string]map[string]string{} // by format and name
+	require.NoError(b, filepath.WalkDir(*folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(name)
+		require.NoError(b, err)
+		r, _ := read(b, name, string(data), Options{})
+		if files[r.Format()] == nil {
+			files[r.Format()] = map[string]string{}
+		}
+		// One large attachment would hide the cost of all the rest.
+		if r.Format() != XML || len(data) < 1e6 {
+			files[r.Format()][name] = string(data)
+		}
+		return nil
+	}))
+	for _, format := range slices.Sorted(maps.Keys(files)) {
+		b.Run(format, func(b *testing.B) { benchmarkFiles(b, files[format]) })
+	}
+}
+
+func benchmarkFiles(b *testing.B, files map[string]string) {
+	size := 0
+	for _, content := range files {
+		size += len(content)
+	}
+	b.SetBytes(int64(size))
+	b.ReportAllocs()
+	for b.Loop() {
+		for name, content := range files {
+			r, err := NewReader(strings.NewReader(content), name, Options{})
+			for err == nil {
+				_, err = r.Next()
+			}
+			if err != io.EOF {
+				b.Fatal(err)
+			}
 		}
 	}
 }

@@ -98,6 +98,11 @@ func (b *builder) add(f entity.Field, v value) {
 		f.Label, b.sawTextField = "", true
 	}
 	if b.overflow = len(b.fields) == maxFields; !b.overflow {
+		if n := len(b.fields); n == cap(b.fields) {
+			// append grows large slices by a quarter, and so copies them five times over.
+			n = min(max(n, min(len(b.text)/24+1, 64)), maxFields-n)
+			b.fields, b.places = slices.Grow(b.fields, n), slices.Grow(b.places, n)
+		}
 		b.fields, b.places = append(b.fields, f), append(b.places, v.place)
 	}
 }

@@ -28,7 +28,7 @@ type item struct {
 
 func newEDIParser(d *dialect) func(*builder) (parser, error) {
 	return func(b *builder) (parser, error) {
-		return &ediParser{builder: b, dialect: d, syntax: d.defaults, counts: map[string]int{}}, nil
+		return &ediParser{builder: b, dialect: d, syntax: d.defaults, items: make([]item, 0, 20), counts: map[string]int{}}, nil
 	}
 }
 
@@ -131,12 +131,12 @@ func (p *ediParser) segment(at int, tag string) (end int, err error) {
 	}
 	p.reserved = p.syntax.reserved
 	p.counts[tag]++
-	rules := p.directory().Segment(tag)
+	rules, valueAt := p.directory().Segment(tag), p.valueAt
 	for _, it := range p.items[1:] {
 		if tag == "ISA" {
 			it.form = fixedWidthForm
 		}
-		if f, ok := p.classify(it.value, rules.Rule(it.Position, p.valueAt)); ok {
+		if f, ok := p.classify(it.value, rules.Rule(it.Position, valueAt)); ok {
 			f.Path, f.Label = p.pathOf(tag, it.Position), tag
 			p.add(f, it.value)
 		}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
 	"io"
@@ -96,7 +97,10 @@ func FuzzJSON(f *testing.F) {
 func FuzzJSONLines(f *testing.F) { fuzzFormat(f, JSONLines, readsAs(JSONLines), "1\r\n\"a\"") }
 
 func FuzzDelimited(f *testing.F) {
-	fuzzFormat(f, CSV, nil, "sep=;\nname;qty\r\"a\"\"\n\";-1\n;;\n", "a\tb\n\"1\t2\n")
+	fuzzFormat(f, CSV, func(s string) bool {
+		rows, err := csv.NewReader(strings.NewReader(s)).ReadAll()
+		return err == nil && !strings.ContainsAny(s, "\t;|\r\x00") && len(rows) > 0 && len(rows[0]) > 1 && utf8.ValidString(s)
+	}, "a,b\n\"1,\",-2\n", "sep=;\nname;qty\r\"a\"\"\n\";-1\n;;\n", "a\tb\n\"1\t2\n")
 }
 
 func FuzzXML(f *testing.F) {
@@ -110,8 +114,8 @@ func FuzzXML(f *testing.F) {
 	}, `<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><?p q?><a b='&#x41;'>x]<![CDATA[y]]]>&gt;<!--z-z--></a>`)
 }
 
-func FuzzX12(f *testing.F)     { fuzzFormat(f, X12, nil, "ST*850*1\nN1*ST*A\nSE*3*1\n") }
-func FuzzEDIFACT(f *testing.F) { fuzzFormat(f, EDIFACT, nil, "UNH+1'FTX+A+++a?\n'\xe9'UNT+3+1'") }
+func FuzzX12(f *testing.F)     { fuzzFormat(f, X12, readsAs(X12), "ST*850*1\nN1*ST*A\nSE*3*1\n") }
+func FuzzEDIFACT(f *testing.F) { fuzzFormat(f, EDIFACT, readsAs(EDIFACT), "UNH+1'FTX+A+++a?\n'\xe9'UNT+3+1'") }
 
 func FuzzRecognition(f *testing.F) {
 	for name := range samples {

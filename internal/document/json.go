@@ -30,8 +30,11 @@ func newJSONWalker(b *builder) *jsonWalker {
 }
 
 func newJSONParser(b *builder) (parser, error) {
-	w := newJSONWalker(b)
-	return &wholeParser{b, func() error { return w.walk(b.bodyStart(), len(b.text)) }}, nil
+	return &wholeParser{b, func() error {
+		w := newJSONWalker(b)
+		defer w.tree.Release()
+		return w.walk(b.bodyStart(), len(b.text))
+	}}, nil
 }
 
 type jsonLinesParser struct{ *jsonWalker }

@@ -162,11 +162,12 @@ func (t *table) takeHeader(cells []value, filled int) bool {
 	if repeats || !afterGap || filled < 3 {
 		return repeats
 	}
-	header := texts(cells)
-	if rate(header).known < filled {
-		return false
+	for _, cell := range cells {
+		if fields.Recognise(cell.text) != fields.Known {
+			return false
+		}
 	}
-	t.setHeader(header, nil, nil)
+	t.setHeader(texts(cells), nil, nil)
 	return true
 }
 

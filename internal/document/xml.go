@@ -11,7 +11,6 @@ import (
 type xmlParser struct {
 	*builder
 	at       int
-	tree     *fields.Tree
 	open     []element // the document itself, then each open element
 	path     path
 	scopes   namespaces
@@ -35,18 +34,20 @@ type element struct {
 
 func newXMLParser(b *builder) (parser, error) {
 	b.reserved = `<>&"'?`
-	p := &xmlParser{builder: b, tree: fields.NewTree()}
+	p := &xmlParser{builder: b}
 	return &wholeParser{b, p.document}, nil
 }
 
 // checkXML checks the syntax and depth of a source that has been read whole.
 func checkXML(s *source) error {
-	p := &xmlParser{builder: &builder{source: s, checkOnly: true}, tree: fields.NewTree()}
+	p := &xmlParser{builder: &builder{source: s, checkOnly: true}}
 	return p.document()
 }
 
 func (p *xmlParser) document() (err error) {
-	p.at, p.open = p.bodyStart(), []element{{node: p.tree.Root(nil)}}
+	tree := fields.NewTree()
+	defer tree.Release()
+	p.at, p.open = p.bodyStart(), append(make([]element, 0, 8), element{node: tree.Root(nil)})
 	for p.at < len(p.text) && err == nil && !p.overflow {
 		rest := p.text[p.at:]
 		switch {

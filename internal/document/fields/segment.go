@@ -20,8 +20,8 @@ type Directory struct {
 
 // A Segment holds the rules of one segment tag.
 type Segment struct {
-	uses   map[Position]use
-	others Rule
+	elements [][]use // by element, then component
+	others   Rule
 }
 
 // A Position counts a segment's elements and their components from 1. In a
@@ -33,6 +33,8 @@ type use struct {
 	qualifier Position
 	list      map[string]Rule
 }
+
+func (u *use) isSet() bool { return u.rule != nil || u.list != nil }
 
 // X12 and EDIFACT return the directories of the two standards.
 var (
@@ -53,13 +55,17 @@ func (d *Directory) Has(tag string) bool { return d.segments[tag] != nil }
 
 // Rule is the rule of a position. valueAt reads a qualifier of the same segment.
 func (s *Segment) Rule(at Position, valueAt func(Position) string) Rule {
-	u, ok := s.uses[at]
-	if !ok {
-		if u, ok = s.uses[Position{at.Element, 0}]; !ok {
-			return s.others
-		}
+	if int(at.Element) >= len(s.elements) || s.elements[at.Element] == nil {
+		return s.others
 	}
-	if u.list == nil {
+	components := s.elements[at.Element]
+	u := &components[0]
+	if int(at.Component) < len(components) && components[at.Component].isSet() {
+		u = &components[at.Component]
+	}
+	if !u.isSet() {
+		return s.others
+	} else if u.list == nil {
 		return u.rule
 	}
 	if rule, ok := u.list[valueAt(u.qualifier)]; ok {
@@ -103,7 +109,7 @@ func (d *Directory) add(word string, u use) {
 	tag, position, _ := strings.Cut(word, ".")
 	if d.segments[tag] == nil {
 		// In a segment that the table knows, what it leaves out is nearly always a code.
-		d.segments[tag] = &Segment{uses: map[Position]use{}, others: Rule{namedReadings["short"]}}
+		d.segments[tag] = &Segment{others: Rule{namedReadings["short"]}}
 	}
 	if position == "" {
 		d.segments[tag].others = u.rule
@@ -115,9 +121,15 @@ func (d *Directory) add(word string, u use) {
 	elements, step, _ := strings.Cut(elements, "/")
 	first, last, _ := strings.Cut(elements, "-")
 	for e := number(first, 0); e <= number(last, number(first, 0)); e += number(step, 1) {
-		d.segments[tag].uses[Position{e, number(component, 0)}] = u
+		s, c := d.segments[tag], number(component, 0)
+		s.elements = extend(s.elements, e)
+		s.elements[e] = extend(s.elements[e], c)
+		s.elements[e][c] = u
 	}
 }
+
+// extend makes i a valid index.
+func extend[T any](s []T, i int32) []T { return append(s, make([]T, max(0, int(i)+1-len(s)))...) }
 
 func number(s string, otherwise int32) int32 {
 	if s == "" {

@@ -1,9 +1,15 @@
 package fields
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // maxNodes bounds a Tree, whose names come from the document.
 const maxNodes = 1 << 15
+
+// dataKey stands for all keys that are values, such as dates: they mean the same.
+const dataKey = "00000"
 
 // A Tree remembers what each path of a JSON or XML document means, so that a
 // path is looked up in the tables once however often it recurs.
@@ -12,8 +18,18 @@ type Tree struct {
 	nodes int
 }
 
-// NewTree returns an empty Tree, for use by one goroutine.
-func NewTree() *Tree { return &Tree{roots: map[*Standard]*Node{}} }
+// Most documents are small and like the last one, so trees are used again.
+var trees = sync.Pool{New: func() any { return &Tree{roots: map[*Standard]*Node{}} }}
+
+// NewTree returns a Tree for use by one goroutine.
+func NewTree() *Tree { return trees.Get().(*Tree) }
+
+// Release hands the Tree on to another document. Its nodes may no longer be used.
+func (t *Tree) Release() {
+	if t.nodes < maxNodes/2 {
+		trees.Put(t)
+	}
+}
 
 // A Node is a path of names, without positions in arrays.
 type Node struct {
@@ -44,6 +60,9 @@ func (t *Tree) Root(standard *Standard) *Node {
 func (n *Node) Child(standard *Standard, name string) *Node {
 	if child := n.children[name]; child != nil && child.Standard == standard {
 		return child
+	}
+	if name != dataKey && IsValue(name) {
+		return n.Child(standard, dataKey)
 	}
 	name = strings.Clone(name) // or the tree would pin the document's text
 	child := n.newChild(standard, name)
