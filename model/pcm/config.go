@@ -48,10 +48,11 @@ func (f *configFile) check() error {
 	case cmp.Or(f.PositionType, "absolute") != "absolute":
 		return fmt.Errorf("the positions are %q, and only absolute ones are supported", f.PositionType)
 	}
-	return f.Config.check()
+	return f.Validate()
 }
 
-func (c Config) check() error {
+// Validate reports a setting that no encoder can have.
+func (c Config) Validate() error {
 	for _, size := range []struct {
 		name             string
 		value, low, high int
