@@ -145,6 +145,14 @@ func TestAdamsFirstStepIsItsRate(t *testing.T) {
 	require.Equal(t, []float32{0, 0}, g)
 }
 
+func TestAdaGradsStepsShrinkWithTheRoot(t *testing.T) {
+	w, m, v := []float32{0}, []float32{0}, []float32{0}
+	for range 3 {
+		AdaGrad(w, []float32{-7}, m, v, AdamStep{Rate: 1, GradScale: 0.5})
+	}
+	require.InDelta(t, 1+1/math.Sqrt(2)+1/math.Sqrt(3), w[0], 1e-6)
+}
+
 func TestDropoutMaskKeepsTheMean(t *testing.T) {
 	mask, other := make([]float32, 1<<16), make([]float32, 1<<16)
 	DropoutMask(mask, 0.25, 1)

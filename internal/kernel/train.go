@@ -29,6 +29,16 @@ func Adam(w, g, m, v []float32, s AdamStep) {
 	})
 }
 
+// AdaGrad is Adam's twin for AdaGrad: v sums the squared gradients without
+// decay. It ignores the step's betas and number, and leaves the gradient in m.
+func AdaGrad(w, g, m, v []float32, s AdamStep) {
+	sameLength(len(w), len(g), len(m), len(v))
+	active.adam(w, g, m, v, adamConstants{
+		gain1: s.GradScale, beta2: 1, gain2: s.GradScale * s.GradScale,
+		rate: s.Rate, epsilon: s.Epsilon, keep: 1 - s.Rate*s.WeightDecay,
+	})
+}
+
 func adamGo(w, g, m, v []float32, c adamConstants) {
 	for i, d := range g {
 		m[i] = c.beta1*m[i] + c.gain1*d

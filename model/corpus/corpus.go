@@ -74,16 +74,18 @@ func Texts(examples []Example) []string {
 }
 
 // Read reads the labelled file at path, or standard input for "-". See [Parse].
-func Read(path string) ([]Example, error) {
+func Read(path string) ([]Example, error) { return read(path, formatOf) }
+
+func read(path string, formatOf func(line []byte) format) ([]Example, error) {
 	if path == "-" {
-		return Parse(os.Stdin, "stdin")
+		return parse(os.Stdin, "stdin", formatOf)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return Parse(file, path)
+	return parse(file, path, formatOf)
 }
 
 // A format gathers examples from the lines of a file.
@@ -94,7 +96,9 @@ type format interface {
 
 // Parse reads JSON Lines or CoNLL columns, plain or compressed with gzip. An
 // error gives name, the line and the cause, and none of the text.
-func Parse(r io.Reader, name string) ([]Example, error) {
+func Parse(r io.Reader, name string) ([]Example, error) { return parse(r, name, formatOf) }
+
+func parse(r io.Reader, name string, formatOf func(line []byte) format) ([]Example, error) {
 	r, err := decompress(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

@@ -18,7 +18,7 @@ type arch struct {
 	prototypes, crf bool
 }
 
-// archs holds FSPN-NER, the eight other models of the paper's Table 3, and FSPN-NER less its CRF.
+// archs holds FSPN-NER, the eight other models of the paper's Table 3, FSPN-NER less its CRF, and the HMM.
 var archs = []arch{
 	{name: "fspn", context: recurrent(nn.NewBiLSTM, 2), prototypes: true, crf: true},
 	{name: "dnn", context: feedForward},
@@ -27,6 +27,7 @@ var archs = []arch{
 	{name: "bilstm", context: recurrent(nn.NewBiLSTM, 2)},
 	{name: "bilstm-crf", context: recurrent(nn.NewBiLSTM, 2), crf: true},
 	{name: "bilstm-prototypes", context: recurrent(nn.NewBiLSTM, 2), prototypes: true},
+	{name: HMM, context: unchanged, crf: true},
 }
 
 // Archs lists the names of the architectures.

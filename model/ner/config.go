@@ -1,6 +1,7 @@
 package ner
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -16,6 +17,8 @@ type Config struct {
 	Layers int `json:"layers"`
 	// Metric is the size of the space in which the prototypes lie.
 	Metric int `json:"metric"`
+	// Boundary puts NEFTL-Boud's boundary module between the features and their scores.
+	Boundary bool `json:"boundary,omitempty"`
 	// A feature of the training text gets a vector if it occurs MinCount times
 	// and is among the MaxFeatures commonest.
 	MinCount    int `json:"min_count"`
@@ -34,6 +37,9 @@ func DefaultConfig() Config {
 func (c Config) Validate() error {
 	if _, ok := archNamed(c.Arch); !ok {
 		return fmt.Errorf("unknown architecture %q: choose from %s", c.Arch, strings.Join(Archs(), ", "))
+	}
+	if a, _ := archNamed(c.Arch); a.name == HMM && c.Boundary {
+		return errors.New("an HMM has no features for the boundary module to pool")
 	}
 	for _, size := range []struct {
 		name        string

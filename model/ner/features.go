@@ -94,6 +94,7 @@ type input struct {
 	// words holds the tokens' text, if the model has an encoder.
 	words   [][]string
 	matches []match
+	clues   clues
 }
 
 func (in *input) reset() {
@@ -101,6 +102,7 @@ func (in *input) reset() {
 	in.trained.Reset()
 	in.own.Reset()
 	in.word.Reset()
+	in.clues.reset()
 }
 
 // forgetting hides features at random in training, so that the network learns
@@ -133,6 +135,9 @@ func (m *Model) add(in *input, text string, tokens []Token, f forgetting) {
 			in.addMatch(&in.matches[i], f)
 		}
 		in.trained.Close()
+	}
+	if m.boundary != nil {
+		in.clues.add(m.boundary, tokens)
 	}
 	if m.encoder != nil {
 		words := make([]string, len(tokens))

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 
 	"sealbook/internal/entity"
@@ -32,6 +33,7 @@ type Model struct {
 
 	embedding *nn.Param
 	context   nn.Layer
+	boundary  *boundary
 	// output scores the tags or, beside prototypes, only the positions.
 	output     *nn.Linear
 	projection *nn.Linear
@@ -57,21 +59,31 @@ type Sources struct {
 	// Lexicon and Encoder are optional.
 	Lexicon *Lexicon
 	Encoder Encoder
+	// Texts, beside the examples, give the boundary module its statistics.
+	Texts []string
 	// Seed decides the first weights.
 	Seed uint64
 }
 
 // New returns a model that has yet to be trained.
 func New(c Config, s Sources) (*Model, error) {
-	m := &Model{Config: c, types: corpus.Types(s.Examples), encoder: s.Encoder, calibration: uncalibrated}
+	if s.Lexicon == nil {
+		return newWith(c, s, nil, s.Encoder)
+	}
+	l, err := s.Lexicon.compile()
+	if err != nil {
+		return nil, err
+	}
+	return newWith(c, s, l, s.Encoder)
+}
+
+func newWith(c Config, s Sources, l *lexicon, e Encoder) (*Model, error) {
+	m := &Model{Config: c, types: corpus.Types(s.Examples), lexicon: l, encoder: e, calibration: uncalibrated}
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
-	if s.Lexicon != nil {
-		var err error
-		if m.lexicon, err = s.Lexicon.compile(); err != nil {
-			return nil, err
-		}
+	if c.Boundary {
+		m.boundary = &boundary{phrases: countPhrases(s)}
 	}
 	var rows int
 	m.vocabulary, rows = newVocabulary(c, s.Examples)
@@ -87,6 +99,8 @@ func (m *Model) validate() error {
 		return fmt.Errorf("there are %d entity types, and a model holds at most %d", len(m.types), entity.MaxTypes)
 	case slices.ContainsFunc(m.types, func(name string) bool { return !entity.ValidType(name) }):
 		return errors.New("the name of an entity type is not valid")
+	case strings.EqualFold(m.Config.Arch, HMM) && (m.lexicon != nil || m.encoder != nil):
+		return errors.New("an HMM reads tokens alone, and can use no encoder or lexicon")
 	}
 	return m.Config.Validate()
 }
@@ -95,7 +109,9 @@ func (m *Model) validate() error {
 func (m *Model) build(rows int, rng *rand.Rand) {
 	c := &m.Config
 	a, _ := archNamed(c.Arch)
-	c.Arch = a.name
+	if c.Arch = a.name; c.Arch == HMM {
+		c.Embedding = nn.Tags(len(m.types)).Len()
+	}
 	m.embedding = nn.NewParam("embedding", rows, c.Embedding, 0.1, rng)
 	size := c.Embedding
 	if m.lexicon != nil {
@@ -105,6 +121,9 @@ func (m *Model) build(rows int, rng *rand.Rand) {
 		size += m.encoder.Dim()
 	}
 	m.context, size = a.context(*c, size, rng)
+	if m.boundary != nil {
+		m.boundary.Boundary = nn.NewBoundary("boundary", size, rng)
+	}
 	if a.prototypes {
 		m.output = nn.NewLinear("positions", size, nn.Positions, rng)
 		m.projection = nn.NewLinear("projection", size, c.Metric, rng)
@@ -122,7 +141,7 @@ func (m *Model) Types() []string { return slices.Clone(m.types) }
 
 // params lists the weights that training sets, less the encoder's.
 func (m *Model) params() []*nn.Param {
-	params := slices.Concat([]*nn.Param{m.embedding}, m.context.Params(), m.output.Params(), m.decoder.Params())
+	params := slices.Concat(m.body(), m.output.Params(), m.decoder.Params())
 	if m.prototypes != nil {
 		params = append(append(params, m.projection.Params()...), m.prototypes.Centers)
 	}
@@ -149,7 +168,11 @@ func (m *Model) features(t *nn.Tape, in *input, rate float32) *nn.Tensor {
 	if m.encoder != nil {
 		x = nn.Concat(t, x, m.encoder.Encode(t, in.words))
 	}
-	return nn.Dropout(t, m.context.Forward(t, nn.Dropout(t, x, rate), in.batch), rate)
+	x = m.context.Forward(t, nn.Dropout(t, x, rate), in.batch)
+	if m.boundary != nil {
+		x = m.boundary.pool(t, x, in)
+	}
+	return nn.Dropout(t, x, rate)
 }
 
 // A scoring is the network's opinion of each token of a batch.

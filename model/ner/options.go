@@ -17,6 +17,11 @@ type Options struct {
 	// Dev, if given, decides which epoch's weights are kept, and calibrates the scores.
 	Dev []corpus.Example `json:"-"`
 
+	// Tasks are trained alongside.
+	Tasks []Task
+
+	// AdaGrad replaces Adam. It wants a rate about ten times as high.
+	AdaGrad bool
 	// The learning rate rises to Rate, then falls to zero at the end of Epochs.
 	Epochs int
 	Rate   float32

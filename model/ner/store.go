@@ -45,6 +45,9 @@ func (m *Model) Save(dir string) error {
 		tensorfile.Put(&f, "lexicon", l.table)
 		header.Lexicon = &[2]int{l.vectors.Rows, l.vectors.Cols}
 	}
+	if m.boundary != nil {
+		tensorfile.Put(&f, "phrases", m.boundary.phrases)
+	}
 	putParams(&f, m.stored())
 	return writeFile(filepath.Join(dir, FileName), &f, modelFormat, header)
 }
@@ -100,6 +103,12 @@ func (m *Model) attach(f *tensorfile.File, header modelHeader) (err error) {
 	if shape := header.Lexicon; shape != nil {
 		m.lexicon = &lexicon{vectors: newVectors(shape[0], shape[1])}
 		if m.lexicon.table, err = tensorfile.Get[uint64](f, "lexicon"); err != nil {
+			return err
+		}
+	}
+	if m.Config.Boundary {
+		m.boundary = new(boundary)
+		if m.boundary.phrases, err = tensorfile.Get[uint64](f, "phrases"); err != nil {
 			return err
 		}
 	}

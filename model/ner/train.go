@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"sealbook/internal/kernel"
 	"sealbook/internal/nn"
 )
 
@@ -27,6 +28,7 @@ type trainer struct {
 	optimizer *nn.Optimizer
 	workers   nn.Workers
 	learners  []learner
+	tasks     []*sideTask
 	report    Report
 	run       string    // see checkpointHeader
 	saved     time.Time // when the last checkpoint was
@@ -41,7 +43,13 @@ func (m *Model) Train(ctx context.Context, o Options) (Report, error) {
 	if o.Examples == nil {
 		return Report{}, errors.New("there are no examples to train on")
 	}
-	tr := newTrainer(m, o)
+	if m.Config.Arch == HMM {
+		return m.count(o)
+	}
+	tr, err := newTrainer(m, o)
+	if err != nil {
+		return Report{}, err
+	}
 	if err := tr.resume(); err != nil {
 		return Report{}, err
 	}
@@ -66,9 +74,13 @@ func (m *Model) Train(ctx context.Context, o Options) (Report, error) {
 	return tr.report, tr.removeCheckpoint()
 }
 
-func newTrainer(m *Model, o Options) *trainer {
+func newTrainer(m *Model, o Options) (*trainer, error) {
+	tasks, heads, err := newSideTasks(m, o)
+	if err != nil {
+		return nil, err
+	}
 	tr := &trainer{
-		Options: o, model: m, params: m.params(), report: Report{Epoch: 1}, saved: time.Now(),
+		Options: o, model: m, params: append(m.params(), heads...), tasks: tasks, report: Report{Epoch: 1}, saved: time.Now(),
 		workers: nn.NewWorkers(o.Workers, o.Seed), learners: make([]learner, o.Workers),
 	}
 	rates := map[*nn.Param]float32{}
@@ -85,7 +97,10 @@ func newTrainer(m *Model, o Options) *trainer {
 	}
 	tr.optimizer = nn.NewOptimizer(tr.params)
 	tr.optimizer.Clip, tr.optimizer.RateOf = gradientClip, rates
-	return tr
+	if o.AdaGrad {
+		tr.optimizer.Rule = kernel.AdaGrad
+	}
+	return tr, nil
 }
 
 // epoch takes the steps that remain of the current epoch.
@@ -105,6 +120,9 @@ func (tr *trainer) epoch(ctx context.Context) error {
 		if err := errors.Join(ctx.Err(), tr.checkpointIfDue(ctx)); err != nil {
 			return err
 		}
+		if err := tr.sideSteps(size); err != nil {
+			return err
+		}
 		if err := tr.step(steps[r.Step], size*tr.Workers); err != nil {
 			return err
 		}
@@ -118,30 +136,39 @@ func (tr *trainer) epoch(ctx context.Context) error {
 	return nil
 }
 
-// step updates the weights from a shard for each worker, of about size tokens together.
+// step learns from the next of the model's own shards.
 func (tr *trainer) step(shards []shard, size int) error {
-	m, r := tr.model, &tr.report
-	// Seeding each step anew is what lets a resumed run repeat an unbroken one.
-	tr.workers.Seed(mix(tr.Seed, uint64(tr.optimizer.Steps)))
-	loss := tr.workers.Run(func(worker int, t *nn.Tape) float64 {
-		if worker >= len(shards) {
-			return 0
-		}
-		return tr.learners[worker].loss(t, m, shards[worker], &tr.Options)
-	})
-	if math.IsNaN(loss) || math.IsInf(loss, 0) {
-		return errors.New("training diverged: lower the learning rate")
+	loss, err := tr.update(tr.model, tr.learners, shards, size)
+	if err != nil {
+		return err
 	}
-	done := (float32(r.Epoch-1) + float32(r.Step)/float32(r.Steps)) / float32(tr.Epochs)
-	warmth := min(float32(tr.optimizer.Steps+1)/float32(min(warmupSteps, r.Steps)), 1)
-	tr.optimizer.Step(tr.workers, tr.Rate*warmth*(1-done), 1/float32(size))
-
+	r := &tr.report
 	total := r.Loss*float64(r.Tokens) + loss
 	for _, s := range shards {
 		r.Tokens += s.tokens()
 	}
 	r.Step, r.Loss = r.Step+1, total/float64(r.Tokens)
 	return nil
+}
+
+// update changes the weights of m from a shard for each worker, of about size tokens together.
+func (tr *trainer) update(m *Model, learners []learner, shards []shard, size int) (float64, error) {
+	r := &tr.report
+	// Seeding each step anew is what lets a resumed run repeat an unbroken one.
+	tr.workers.Seed(mix(tr.Seed, uint64(tr.optimizer.Steps)))
+	loss := tr.workers.Run(func(worker int, t *nn.Tape) float64 {
+		if worker >= len(shards) {
+			return 0
+		}
+		return learners[worker].loss(t, m, shards[worker], &tr.Options)
+	})
+	if math.IsNaN(loss) || math.IsInf(loss, 0) {
+		return 0, errors.New("training diverged: lower the learning rate")
+	}
+	done := (float32(r.Epoch-1) + float32(r.Step)/float32(r.Steps)) / float32(tr.Epochs)
+	warmth := min(float32(tr.optimizer.Steps+1)/float32(min(warmupSteps, r.Steps)), 1)
+	tr.optimizer.Step(tr.workers, tr.Rate*warmth*(1-done), 1/float32(size))
+	return loss, nil
 }
 
 // judge scores the dev set, and keeps the weights unless an earlier epoch did better.

@@ -1,0 +1,43 @@
+package corpus
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// columnExtensions name the files of CoNLL columns, which nothing else tells from plain text.
+var columnExtensions = []string{".conll", ".bio", ".bioes", ".bmes"}
+
+// ReadTexts reads text whose labels, if any, do not matter. A file of JSON
+// Lines or one named like CoNLL columns gives its examples' texts, and any
+// other its lines. It may be compressed with gzip, and "-" is standard input.
+func ReadTexts(path string) ([]string, error) {
+	columns := slices.Contains(columnExtensions, filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")))
+	examples, err := read(path, func(line []byte) format {
+		f := formatOf(line)
+		if _, guessed := f.(*conll); guessed && !columns {
+			return new(plainLines)
+		}
+		return f
+	})
+	return Texts(examples), err
+}
+
+type plainLines struct{ examples []Example }
+
+func (p *plainLines) finish() []Example { return p.examples }
+
+func (p *plainLines) add(line []byte) error {
+	if !utf8.Valid(line) {
+		return errEncoding
+	}
+	for part := range bytes.SplitSeq(line, []byte("\r")) {
+		if part = bytes.TrimSpace(part); len(part) > 0 {
+			p.examples = append(p.examples, Example{Text: string(part)})
+		}
+	}
+	return nil
+}
