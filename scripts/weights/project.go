@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/mat"
+
+	"sealbook/internal/kernel"
+)
+
+// componentScale is the root mean square that the network expects of a component.
+const componentScale = 0.5
+
+// shorten returns a vector of size dim for each of vectors: its facts, then a
+// linear estimate of each of its targets, then principal components. The
+// estimates keep what tells names apart, which the discarded components hold too.
+func shorten(vectors, facts, targets [][]float32, dim int) ([][]float32, error) {
+	x := centred(vectors, true)
+	scatter := product(x, x)
+	var eigen mat.EigenSym
+	if !eigen.Factorize(mat.NewSymDense(x.Cols, scatter.RawMatrix().Data), true) {
+		return nil, errors.New("the word vectors have no principal components")
+	}
+	var axes, probes mat.Dense
+	eigen.VectorsTo(&axes)
+	estimates := 0
+	if targets != nil {
+		estimates = len(targets[0])
+		if err := probes.Solve(scatter, product(x, centred(targets, false))); err != nil {
+			return nil, err
+		}
+	}
+	basis := general(x.Cols, dim-len(facts[0]))
+	for i := range basis.Rows {
+		for j := range basis.Cols {
+			if j < estimates {
+				basis.Data[i*basis.Stride+j] = float32(probes.At(i, j))
+			} else { // The eigenvalues ascend.
+				basis.Data[i*basis.Stride+j] = float32(axes.At(i, x.Cols-1-(j-estimates)))
+			}
+		}
+	}
+	y := general(x.Rows, basis.Cols)
+	kernel.Gemm(blas.NoTrans, blas.NoTrans, 1, x, basis, 0, y)
+	standardise(y)
+	short := make([][]float32, len(vectors))
+	for i := range short {
+		short[i] = append(facts[i], y.Data[i*y.Stride:(i+1)*y.Stride]...)
+	}
+	return short, nil
+}
+
+func general(rows, cols int) blas32.General {
+	return blas32.General{Rows: rows, Cols: cols, Stride: cols, Data: make([]float32, rows*cols)}
+}
+
+// centred returns the rows, made of length one if unit is set, less their mean.
+func centred(rows [][]float32, unit bool) blas32.General {
+	m := general(len(rows), len(rows[0]))
+	mean := make([]float32, m.Cols)
+	for i, row := range rows {
+		scale := float32(1)
+		if unit {
+			scale /= blas32.Nrm2(blas32.Vector{N: len(row), Inc: 1, Data: row}) + 1e-9
+		}
+		for j, v := range row {
+			m.Data[i*m.Stride+j] = v * scale
+			mean[j] += v * scale / float32(m.Rows)
+		}
+	}
+	for i := range m.Data {
+		m.Data[i] -= mean[i%m.Stride]
+	}
+	return m
+}
+
+// product returns the transpose of a, times b.
+func product(a, b blas32.General) *mat.Dense {
+	c := general(a.Cols, b.Cols)
+	kernel.Gemm(blas.Trans, blas.NoTrans, 1, a, b, 0, c)
+	wide := mat.NewDense(c.Rows, c.Cols, nil)
+	wide.Apply(func(i, j int, _ float64) float64 { return float64(c.Data[i*c.Stride+j]) }, wide)
+	return wide
+}
+
+// standardise scales each column to componentScale.
+func standardise(m blas32.General) {
+	squares := make([]float64, m.Cols)
+	for i, v := range m.Data {
+		squares[i%m.Stride] += float64(v * v)
+	}
+	for i := range m.Data {
+		m.Data[i] *= float32(componentScale / math.Sqrt(squares[i%m.Stride]/float64(m.Rows)))
+	}
+}
