@@ -25,7 +25,7 @@ var (
 		`|\b(\d{1,2}(st|nd|rd|th)? (day )?(of )?)?` + monthNames + `( \d{1,2}(st|nd|rd|th)?\b)?(,? \d{4})?` +
 		`|\b\d+([/:]\d+)+( ?[AaPp][Mm]\b)?|\b(19|20)\d\d(s|-\d\d-\d\d)?\b|\b\d[\d,]*\.\d\d\b` +
 		`|\b` + numberWords + `( \(\d+\))?[ -]?` + unitWords +
-		`|(?i:\b((last|next|this) (week|month|year|night)|\w{3,6}day|today|tomorrow|tonight)\b)`)
+		`|(?i:\b((last|next|this) (week|month|year|night)|(mon|tues|wednes|thurs|fri|satur|sun|yester|to)day|tomorrow|tonight)\b)`)
 	chineseDate  = regexp.MustCompile(`\d{3,4}年(代|\d{1,2}月(\d{1,2}日)?)?|\d{1,2}月(\d{1,2}日)?`)
 	chineseValue = regexp.MustCompile(hanNumber + `(个?(年|月|工作日|日|天|小时|世纪)|[美港欧日]?元|平方\p{Han}?[米里]|公[里斤顷]|千?米|吨|亩)` +
 		`|[同当次翌今去明][年日天月]`)

@@ -159,7 +159,14 @@ type recased struct {
 
 func (c recased) expand(out []Piece, rng *rand.Rand) []Piece {
 	start := len(out)
-	out = c.inner.expand(out, rng)
+	for _, piece := range c.inner.expand(nil, rng) {
+		// A word may come in several pieces, and must be converted whole.
+		if n := len(out); n > start && piece.Label == "" && out[n-1].Label == "" {
+			out[n-1].Text += piece.Text
+		} else {
+			out = append(out, piece)
+		}
+	}
 	for i := start; i < len(out); i++ {
 		out[i].Text = c.convert(out[i].Text)
 	}
