@@ -39,7 +39,7 @@ func (a *app) root() *cobra.Command {
 	// Administration.
 
 	// Models.
-	root.AddCommand(a.trainCommand(), a.evalCommand())
+	root.AddCommand(a.trainCommand(), a.evalCommand(), a.pretrainCommand())
 
 	return root
 }

@@ -1,6 +1,7 @@
 package pcm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,9 +38,10 @@ func New(c Config, texts []string, seed uint64) (*Encoder, error) {
 
 // Options steer pre-training.
 type Options struct {
-	// The learning rate rises to Rate, then falls to zero at the last of the Steps.
-	Steps int
-	Rate  float32
+	// Pre-training takes Steps steps, or fewer if they would pass over the text more than Epochs times.
+	Steps, Epochs int
+	// The learning rate rises to Rate, then falls to zero. If Rate is zero, the encoder's size decides it.
+	Rate float32
 	// BatchTokens is the size of a step, over all workers.
 	BatchTokens int
 	// The same Seed and number of Workers give the same weights on one kind of processor.
@@ -51,13 +53,13 @@ type Options struct {
 
 // DefaultOptions returns settings for an encoder of [DefaultConfig].
 func DefaultOptions() Options {
-	return Options{Steps: 6000, Rate: 0.002, BatchTokens: 2048, Seed: 1, Workers: min(runtime.GOMAXPROCS(0), 8)}
+	return Options{Steps: 6000, Epochs: 100, BatchTokens: 2048, Seed: 1, Workers: min(runtime.GOMAXPROCS(0), 8)}
 }
 
 // Validate reports a setting with which pre-training cannot run.
 func (o Options) Validate() error {
-	if o.Steps < 1 || o.BatchTokens < 1 || !(o.Rate > 0) {
-		return errors.New("the steps, the batch size and the learning rate must be above zero")
+	if o.Steps < 1 || o.Epochs < 1 || o.BatchTokens < 1 || !(o.Rate >= 0) {
+		return errors.New("the steps, the epochs, the batch size and the learning rate must be above zero")
 	}
 	if o.Workers < 1 || o.Workers > 256 {
 		return errors.New("the number of workers must be from 1 to 256")
@@ -69,7 +71,8 @@ func (o Options) Validate() error {
 // tokens whose position was found. Both it and Loss are over recent steps or,
 // at the end, over passages that were kept out of training.
 type Report struct {
-	Step     int     `json:"steps"`
+	Step int `json:"-"`
+	Steps int `json:"steps"`
 	Tokens   int     `json:"tokens"`
 	Loss     float64 `json:"loss"`
 	Accuracy float64 `json:"accuracy"`
@@ -112,6 +115,8 @@ func (h *perLM) train(ctx context.Context, passages []passage, each int, o Optio
 	rng := rand.New(rand.NewPCG(o.Seed, 2))
 	tallies, size := make([]tally, o.Workers), each*o.Workers
 	var queue []passage
+	o.Steps = min(o.Steps, max(1, min(o.Epochs, 1<<20)*len(passages)/size))
+	o.Rate, r.Steps = cmp.Or(o.Rate, min(0.002, 0.5/float32(h.Dim()*len(h.layers)))), o.Steps
 	for r.Step < o.Steps {
 		if err := ctx.Err(); err != nil {
 			return r, err

@@ -104,7 +104,7 @@ func TestPretrainingLearnsWordOrderAndRepeats(t *testing.T) {
 		c.Recurrent = recurrent
 		e, err := New(c, texts, 1)
 		require.NoError(t, err)
-		report, err := e.Pretrain(t.Context(), texts, Options{Steps: steps, Rate: 0.01, BatchTokens: 320, Workers: 2})
+		report, err := e.Pretrain(t.Context(), texts, Options{Steps: steps, Epochs: 50, Rate: 0.01, BatchTokens: 320, Workers: 2})
 		require.NoError(t, err)
 		return report
 	}
