@@ -118,6 +118,9 @@ func tagAt(text string) string {
 
 // segment adds the fields of the segment at the given offset and returns its end.
 func (p *ediParser) segment(at int, tag string) (end int, err error) {
+	if p.syntax.special == nil && !isOneOf(tag, p.openers) {
+		return 0, p.malformed(at, "the file must start with a %s or %s segment", p.openers[2], p.openers[0])
+	}
 	if syntax, size, ok := p.readSyntax(p.text[at:], tag, p.syntax); !ok {
 		return 0, p.malformed(at, "the %s segment does not give usable separators", tag)
 	} else if p.syntax = syntax; size > 0 {

@@ -77,7 +77,7 @@ func readX12Syntax(text, tag string, current ediSyntax) (ediSyntax, int, bool) {
 	element := text[len(tag) : len(tag)+1]
 	var tail string // from the last element to the next segment
 	if parts := strings.SplitN(text, element, 17); tag != "ISA" {
-		tail = strings.TrimLeftFunc(text, func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune(element+" -.", r) })
+		tail = strings.TrimLeftFunc(text, func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune(element+" -.[]_", r) })
 	} else if len(parts) == 17 {
 		tail = parts[16]
 	}

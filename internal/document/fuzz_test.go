@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -90,6 +91,15 @@ func readsAs(format string) func(string) bool {
 	}
 }
 
+// readsUnder keeps to one sound envelope. Under a mangled one the separators are
+// a guess, which placeholders may change.
+func readsUnder(format, tag, rest string) func(string) bool {
+	envelope := regexp.MustCompile("^" + tag + rest)
+	return func(content string) bool {
+		return envelope.MatchString(content) && strings.Count(content, tag) == 1 && readsAs(format)(content)
+	}
+}
+
 func FuzzJSON(f *testing.F) {
 	fuzzFormat(f, JSON, func(s string) bool { return json.Valid([]byte(s)) }, `{"Ann Lee":["\ud800\u0041",-0.5e+10]}`)
 }
@@ -114,8 +124,13 @@ func FuzzXML(f *testing.F) {
 	}, `<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><?p q?><a b='&#x41;'>x]<![CDATA[y]]]>&gt;<!--z-z--></a>`)
 }
 
-func FuzzX12(f *testing.F)     { fuzzFormat(f, X12, readsAs(X12), "ST*850*1\nN1*ST*A\nSE*3*1\n") }
-func FuzzEDIFACT(f *testing.F) { fuzzFormat(f, EDIFACT, readsAs(EDIFACT), "UNH+1'FTX+A+++a?\n'\xe9'UNT+3+1'") }
+func FuzzX12(f *testing.F) {
+	fuzzFormat(f, X12, readsUnder(X12, "ISA", `(\*[^*~\r\n]*){15}\*>~\nGS`), "ST*850*1\nN1*ST*A\nSE*3*1\n")
+}
+
+func FuzzEDIFACT(f *testing.F) {
+	fuzzFormat(f, EDIFACT, readsUnder(EDIFACT, "UNA", `:\+,\? '`), "UNH+1'FTX+A+++a?\n'\xe9'UNT+3+1'")
+}
 
 func FuzzRecognition(f *testing.F) {
 	for name := range samples {

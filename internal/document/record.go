@@ -83,7 +83,10 @@ func (rec *Record) cutText(e entity.Entity, placeholder string) (start, end int,
 		standIn = strings.Map(maskDigit, value[e.Start:e.End])
 	case cellForm:
 		// "-5" is a number to a spreadsheet, but "-[MONEY]" is a formula.
-		if e.Start <= 4 && strings.Trim(value[:e.Start], "=+-@ \t") == "" && strings.TrimSpace(value[:e.Start]) != "" {
+		signs := strings.TrimSpace(value[:e.Start])
+		if isOnlySigns(value[:e.End]) {
+			return int(p.start), int(p.start), "" // the entity after it takes the signs along
+		} else if signs != "" && isOnlySigns(signs) {
 			start = int(p.start)
 		}
 	case markupForm:
@@ -148,6 +151,8 @@ func replaceAny(s, chars string) string {
 		return r
 	}, s)
 }
+
+func isOnlySigns(s string) bool { return strings.TrimLeft(s, "=+-@ \t") == "" }
 
 func maskDigit(r rune) rune {
 	if '0' <= r && r <= '9' {

@@ -30,8 +30,8 @@ func TestKeys(t *testing.T) {
 		"BANK_ACCOUNT":      {"Account No=12345678", "银行账号=6222020200", "Sort code=20-00-00"},
 		"TAX_ID":            {"VAT Reg No=GB123456782", "税号=91330206MA2H000001"},
 		"COMPANY_ID":        {"VendorID=10008276", "统一社会信用代码=91330206MA2H000001"},
-		"structure":         {"currency=USD", "单位=KG", "country=DE"},
-		"free": {"items/name=Bolt", "Product name=Bolt", "AccountCode=544076", "Supplier rating=good", "Address type=home", "amount=n/a",
+		"structure":         {"currency=USD", "单位=KG", "country=DE", "AccountCode=544076"},
+		"free": {"items/name=Bolt", "Product name=Bolt", "AccountCode=12345678", "Supplier rating=good", "Address type=home", "amount=n/a",
 			"id=7", "商品名称=螺栓", "currency=ann@example.com", "Payment terms=30 days", "Payment method=Visa 1", "supplier/widget_name=X"},
 	} {
 		for _, c := range cases {

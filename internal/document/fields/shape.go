@@ -176,7 +176,8 @@ func isEncodedFile(s string) bool {
 // isCode guards the fields that should hold a code: what is skipped as
 // structure is never redacted, and senders do put other things there.
 func isCode(s string) bool {
-	return !strings.Contains(s, " ") && isLabel(s)
+	// Eight digits may be a date or an account.
+	return !strings.Contains(s, " ") && isLabel(s) && (countDigits(s) < 8 || strings.Contains(s, ":"))
 }
 
 func isControl(s string) bool { return len(s) <= 20 && !strings.ContainsAny(s, "@ ") }
