@@ -5,14 +5,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"sealbook/model/ner"
+	"sealbook/model/weights"
 )
 
 // Default returns the detector that is built into the program.
-func Default() (*Detector, error) {
-	return &Detector{id: "default", cache: newCache()}, nil
-}
+func Default() (*Detector, error) { return builtin() }
+
+var builtin = sync.OnceValues(func() (*Detector, error) {
+	network, err := weights.Network()
+	if err != nil {
+		return nil, err
+	}
+	return &Detector{id: "default-" + weights.ID(), network: network, cache: newCache()}, nil
+})
 
 // Load returns the detector in a folder that train, transfer or teach wrote.
 func Load(dir string) (*Detector, error) {
