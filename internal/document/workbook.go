@@ -104,6 +104,9 @@ type sheetReader struct {
 	number        int
 }
 
+// cellCost is what even a blank cell counts against the budget.
+const cellCost = 16
+
 var errExpands = errors.New("over budget")
 
 func (w *workbook) sheet(name string) (*sheetReader, error) {
@@ -157,7 +160,7 @@ func (r *sheetReader) next() (row sheetRow, err error) {
 		}
 		r.budget--
 		for _, cell := range row.cells {
-			r.budget -= int64(len(cell)) + 1
+			r.budget -= int64(max(len(cell), cellCost))
 		}
 		if r.budget < 0 {
 			return row, errExpands

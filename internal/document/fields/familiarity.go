@@ -2,6 +2,7 @@ package fields
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -67,4 +68,25 @@ func isProgramName(key string, hasKnownWord bool) bool {
 		}
 	}
 	return key != "" && countDigits(key) <= 3 && (isLower(key[0]) || hasKnownWord)
+}
+
+// IsValue reports whether s is plainly data, such as a number, date or address,
+// and so cannot be the name of a column or a key.
+func IsValue(s string) bool {
+	digits := countDigits(s)
+	return digits > 0 && (longestNumber(s) >= 5 || digits >= count(s, unicode.IsLetter) || digits >= 6) ||
+		isEmail(s) || isURL(s) || hasLegalForm(s)
+}
+
+// hasLegalForm reports whether s ends as the name of a company does.
+func hasLegalForm(s string) bool {
+	s = strings.TrimRight(s, ". ")
+	if space := strings.LastIndexAny(s, " ,"); space > 0 {
+		switch strings.ToLower(s[space+1:]) {
+		case "ltd", "limited", "inc", "llc", "llp", "plc", "corp", "corporation", "co", "gmbh", "ag", "bv", "b.v",
+			"nv", "n.v", "sa", "s.a", "sarl", "srl", "spa", "s.p.a", "pty", "pte", "ab", "oy", "a/s", "aps", "kg":
+			return !strings.EqualFold(s[space+1:], "kg") || strings.Contains(s, "&")
+		}
+	}
+	return strings.HasSuffix(s, "有限公司") || strings.HasSuffix(s, "责任公司")
 }

@@ -17,7 +17,7 @@ func verdict(rule Rule, value string) string {
 func TestKeys(t *testing.T) {
 	for want, cases := range map[string][]string{
 		"name ORGANIZATION": {"Vendor=Acme", "SUPPLIER_NAME=Acme", "shipTo/details/name=Acme", "Name of supplier=Acme", "收货单位=海通", "customername=Acme"},
-		"name PERSON":       {"Approved by=Ann", "buyer/contact/name=Ann", "Contact Person=Ann"},
+		"name PERSON":       {"Approved by=Ann", "name=Ann van Dijk", "buyer/contact/name=Ann", "Contact Person=Ann"},
 		"PERSON":            {"first_name=Ann", "收件人姓名=张三"},
 		"MONEY":             {"Unit Price=5", "price/value=5", "Amount outstanding=(5.00)", "价税合计=壹佰元整", "ＴＯＴＡＬ=１２", "VAT=20.00", "net_amount_usd=5"},
 		"QUANTITY":          {"Total weight=5 kg", "qty=5", "Quantity total=5", "毛重(kg)=5", "No. of cartons=5"},
@@ -30,9 +30,11 @@ func TestKeys(t *testing.T) {
 		"BANK_ACCOUNT":      {"Account No=12345678", "银行账号=6222020200", "Sort code=20-00-00"},
 		"TAX_ID":            {"VAT Reg No=GB123456782", "税号=91330206MA2H000001"},
 		"COMPANY_ID":        {"VendorID=10008276", "统一社会信用代码=91330206MA2H000001"},
+		"ATTACHMENT":        {"payload=" + strings.Repeat("UGFja2luZyBsaXN0", 20), "logo/image=data:image/png;base64,AAAA"},
+		"LOCATION":          {"address/state=Ohio", "目的港=Felixstowe"},
 		"structure":         {"currency=USD", "单位=KG", "country=DE", "AccountCode=544076"},
 		"free": {"items/name=Bolt", "Product name=Bolt", "AccountCode=12345678", "Supplier rating=good", "Address type=home", "amount=n/a",
-			"id=7", "商品名称=螺栓", "currency=ann@example.com", "Payment terms=30 days", "Payment method=Visa 1", "supplier/widget_name=X"},
+			"id=7", "name=Hex bolt", "payload=" + strings.Repeat("a", 300), "商品名称=螺栓", "currency=ann@example.com", "Payment terms=30 days", "Payment method=Visa 1", "supplier/widget_name=X"},
 	} {
 		for _, c := range cases {
 			path, value, _ := strings.Cut(c, "=")

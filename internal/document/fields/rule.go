@@ -21,6 +21,8 @@ import (
 //	MONEY?   the same, if the value has the shape of one
 //	party    the name of an organisation or else a person
 //	person   the name of a person or else an organisation
+//	proper   the same, if the value is capitalised as a name is
+//	digits   structure, if the value is only digits
 //	code     structure, if the value is one word of a code list
 //	short    structure, if the value is up to three capitals and digits
 //	control  structure, if the value is a short word or number of an envelope
@@ -42,12 +44,18 @@ func (r Rule) Resolve(value string) (entity.Kind, string) {
 			return c.kind, c.typ
 		}
 	}
+	// A file under any name would pass the detector unread.
+	if len(value) >= 256 && isEncodedFile(value) {
+		return entity.Typed, entity.Attachment
+	}
 	return entity.Free, ""
 }
 
 var namedReadings = map[string]reading{
 	"party":   {entity.Name, entity.Organization, isName},
 	"person":  {entity.Name, entity.Person, isName},
+	"proper":  {entity.Name, entity.Person, isProperName},
+	"digits":  {entity.Structure, "", func(s string) bool { return longestNumber(s) == len(s) }},
 	"code":    {entity.Structure, "", isCode},
 	"short":   {entity.Structure, "", isShortCode},
 	"control": {entity.Structure, "", isControl},

@@ -3,7 +3,6 @@ package fields
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"sealbook/internal/entity"
 )
@@ -86,6 +85,11 @@ func isName(s string) bool {
 	return len(s) <= 300 && strings.ContainsFunc(s, unicode.IsLetter) && isFilled(s) && !isEmail(s) && !strings.Contains(s, "://")
 }
 
+// isProperName tells "Ann van Dijk" from "Hex bolt" and "Pump 40".
+func isProperName(s string) bool {
+	return isName(s) && countDigits(s) == 0 && !isLower(s[0]) && !isLower(s[strings.LastIndexByte(s, ' ')+1])
+}
+
 // isFigure accepts a number with at most a short unit or currency beside it.
 func isFigure(s string) bool {
 	return len(s) <= 48 && s != "" && s[0] != '#' && countDigits(s) > 0 && count(s, unicode.IsLetter) <= 8 && !isIBAN(s)
@@ -134,7 +138,8 @@ func isContainer(s string) bool {
 	return len(s) >= 10 && len(s) <= 14 && count(s[:4], unicode.IsLetter) == 4 && countDigits(s) >= 6
 }
 
-// isGS1 accepts an EPC URI, a GS1 Digital Link, or a key with its check digit.
+// isGS1 accepts an EPC URI, a GS1 Digital Link, or a key with its check digit,
+// but not GTIN-8: one in ten of all eight-digit numbers would pass.
 func isGS1(s string) bool {
 	if strings.HasPrefix(s, "urn:epc:") || strings.HasPrefix(s, "https://id.gs1.org/") {
 		return true
@@ -147,7 +152,7 @@ func isGS1(s string) bool {
 		}
 		return false
 	}
-	if n := len(s); n != 8 && (n < 12 || n > 14) && n != 18 && n != 20 || longestNumber(s) != n {
+	if n := len(s); (n < 12 || n > 14) && n != 18 && n != 20 || longestNumber(s) != n {
 		return false
 	}
 	sum := 0
@@ -162,62 +167,13 @@ func isEncodedFile(s string) bool {
 	if strings.HasPrefix(s, "data:") && strings.Contains(s[:min(len(s), 128)], ";base64,") {
 		return true
 	}
-	if len(s) < 64 || strings.ContainsAny(s[:60], " \n") {
-		return false
-	}
-	for i := range len(s) {
-		if c := s[i]; !isDigit(c) && !isUpper(c) && !isLower(c) && strings.IndexByte("+/=\r\n\t ", c) < 0 {
+	for line := range strings.Lines(s) {
+		if strings.Trim(strings.TrimSpace(line), base64Alphabet) != "" {
 			return false
 		}
 	}
-	return true
+	first := s[:min(len(s), 60)]
+	return len(s) >= 64 && !strings.Contains(first, "\n") && strings.ToLower(first) != first && strings.ToUpper(s) != s
 }
 
-// isCode guards the fields that should hold a code: what is skipped as
-// structure is never redacted, and senders do put other things there.
-func isCode(s string) bool {
-	// Eight digits may be a date or an account.
-	return !strings.Contains(s, " ") && isLabel(s) && (countDigits(s) < 8 || strings.Contains(s, ":"))
-}
-
-func isControl(s string) bool { return len(s) <= 20 && !strings.ContainsAny(s, "@ ") }
-
-func isShortCode(s string) bool {
-	for i := range len(s) {
-		if i == 3 || !isUpper(s[i]) && !isDigit(s[i]) {
-			return false
-		}
-	}
-	return true
-}
-
-func isLabel(s string) bool {
-	if len(s) > 400 || strings.Contains(s, "@") || utf8.RuneCountInString(s) != len(s) {
-		return false
-	}
-	if strings.HasPrefix(s, "urn:") || strings.HasPrefix(s, "http") {
-		return !isGS1(s)
-	}
-	return len(s) <= 80 && countDigits(s) <= 8
-}
-
-// IsValue reports whether s is plainly data, such as a number, date or address,
-// and so cannot be the name of a column or a key.
-func IsValue(s string) bool {
-	digits := countDigits(s)
-	return digits > 0 && (longestNumber(s) >= 5 || digits >= count(s, unicode.IsLetter) || digits >= 6) ||
-		isEmail(s) || isURL(s) || hasLegalForm(s)
-}
-
-// hasLegalForm reports whether s ends as the name of a company does.
-func hasLegalForm(s string) bool {
-	s = strings.TrimRight(s, ". ")
-	if space := strings.LastIndexAny(s, " ,"); space > 0 {
-		switch strings.ToLower(s[space+1:]) {
-		case "ltd", "limited", "inc", "llc", "llp", "plc", "corp", "corporation", "co", "gmbh", "ag", "bv", "b.v",
-			"nv", "n.v", "sa", "s.a", "sarl", "srl", "spa", "s.p.a", "pty", "pte", "ab", "oy", "a/s", "aps", "kg":
-			return !strings.EqualFold(s[space+1:], "kg") || strings.Contains(s, "&")
-		}
-	}
-	return strings.HasSuffix(s, "有限公司") || strings.HasSuffix(s, "责任公司")
-}
+const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="

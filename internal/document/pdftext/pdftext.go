@@ -53,8 +53,9 @@ var engine = sync.OnceValues(func() (pdfium.Pool, error) {
 		}
 	}
 	cores := runtime.GOMAXPROCS(0)
+	ctx := experimental.WithCompilationWorkers(context.Background(), cores)
 	return webassembly.Init(webassembly.Config{
-		Context:       experimental.WithCompilationWorkers(context.Background(), cores),
+		Context:       experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(newMemory)),
 		RuntimeConfig: config,
 		MaxTotal:      cores,
 		FSConfig:      wazero.NewFSConfig(), // the default mounts the whole disk
