@@ -26,6 +26,9 @@ var archs = []arch{
 	{name: "lstm", context: recurrent(nn.NewLSTM, 1)},
 	{name: "bilstm", context: recurrent(nn.NewBiLSTM, 2)},
 	{name: "bilstm-crf", context: recurrent(nn.NewBiLSTM, 2), crf: true},
+	{name: "transformer", context: transformer(false)},
+	{name: "transformer-bilstm", context: transformer(true)},
+	{name: "transformer-bilstm-crf", context: transformer(true), crf: true},
 	{name: "bilstm-prototypes", context: recurrent(nn.NewBiLSTM, 2), prototypes: true},
 	{name: HMM, context: unchanged, crf: true},
 }
@@ -83,4 +86,23 @@ func feedForward(c Config, in int, rng *rand.Rand) (nn.Layer, int) {
 // neighbours makes a classic CRF: scores linear in the features of three tokens.
 func neighbours(_ Config, in int, _ *rand.Rand) (nn.Layer, int) {
 	return nn.Func(nn.Neighbours), 3 * in
+}
+
+// transformer stacks layers as wide as Hidden. The recurrent kind has a BiLSTM
+// in place of the feed-forward block (section 4.4).
+func transformer(recurrent bool) func(Config, int, *rand.Rand) (nn.Layer, int) {
+	const heads = 4
+	return func(c Config, in int, rng *rand.Rand) (nn.Layer, int) {
+		dim := (c.Hidden + heads - 1) / heads * heads
+		shape := nn.TransformerShape{Dim: dim, Heads: heads, Inner: 2 * dim, Recurrent: recurrent, Dropout: innerDropout}
+		stack := nn.Stack{
+			nn.NewLinear("transformer.input", in, dim, rng),
+			nn.NewLayerNorm("transformer.norm", dim, 1e-5, rng),
+			nn.Func(nn.AddPositions),
+		}
+		for i := range c.Layers {
+			stack = append(stack, nn.NewTransformer(fmt.Sprint("transformer.", i), shape, rng))
+		}
+		return stack, dim
+	}
 }
