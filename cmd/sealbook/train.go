@@ -20,6 +20,7 @@ type training struct {
 	train       []string
 	dev, out    string
 	int8, force bool
+	encoder     encoderChoice
 	config      ner.Config
 	options     ner.Options
 }
@@ -37,9 +38,15 @@ that model's weights and keeps its shape.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.train(cmd.Context(), &t) },
 	}
+	cmd.Flags().StringArrayVar(&t.train, "train", nil, "labelled `FILE` to learn from; may be repeated")
+	t.addFlags(cmd)
+	return cmd
+}
+
+// addFlags adds the flags that do not name what is learned from.
+func (t *training) addFlags(cmd *cobra.Command) {
 	f, c, o := cmd.Flags(), &t.config, &t.options
 	f.SortFlags = false
-	f.StringArrayVar(&t.train, "train", nil, "labelled `FILE` to learn from; may be repeated")
 	f.StringVar(&t.dev, "dev", "", "labelled `FILE` that is kept out of training")
 	f.StringVar(&t.out, "out", "", "write the model into `DIR`")
 	f.BoolVar(&t.force, "force", false, "replace a model that is already there")
@@ -48,48 +55,38 @@ that model's weights and keeps its shape.`,
 	f.IntVar(&c.Embedding, "embedding", c.Embedding, "size of a token's vector")
 	f.IntVar(&c.Hidden, "hidden", c.Hidden, "size of the LSTM's state in each direction")
 	f.IntVar(&c.Layers, "layers", c.Layers, "number of layers")
+	f.BoolVar(&c.Boundary, "boundary", c.Boundary, "use NEFTL-Boud's boundary module")
+	t.encoder.addFlags(f)
 	f.IntVar(&o.Epochs, "epochs", o.Epochs, "most passes over the training set")
 	f.IntVar(&o.Patience, "patience", o.Patience, "stop after so many epochs without a better dev score; -1 never")
 	f.IntVar(&o.BatchTokens, "batch", o.BatchTokens, "tokens in a step")
 	f.Float32Var(&o.Rate, "rate", o.Rate, "highest learning rate")
 	f.Float32Var(&o.Dropout, "dropout", o.Dropout, "dropout rate; -1 for none")
+	f.Float32Var(&o.Adversarial, "adversarial", o.Adversarial, "size of the adversarial step; 0 trains twice as fast, and less well")
 	f.Uint64Var(&o.Seed, "seed", 1, "seed of the first weights, the order and the dropout")
 	f.IntVar(&o.Workers, "workers", o.Workers, "cores to use")
-	return cmd
 }
 
 func (t *training) check() error {
 	if len(t.train) == 0 || t.dev == "" || t.out == "" {
 		return usagef("train needs --train, --dev and --out")
 	}
-	for _, err := range []error{t.config.Validate(), t.options.Validate()} {
-		if err != nil {
-			return usageError{err}
-		}
-	}
-	if _, err := os.Stat(filepath.Join(t.out, ner.FileName)); err == nil && !t.force {
-		return fmt.Errorf("%s already holds a model: choose another folder, or give --force", t.out)
-	}
-	return nil
+	return checkTraining(t.out, t.force, t.config.Validate(), t.options.Validate())
 }
 
-func (a *app) train(ctx context.Context, t *training) (err error) {
+func (a *app) train(ctx context.Context, t *training) error {
 	if err := t.check(); err != nil {
 		return err
 	}
 	started, o := time.Now(), t.options
-	var examples []corpus.Example
-	for _, path := range t.train {
-		more, err := corpus.Read(path)
-		if err != nil {
-			return err
-		}
-		examples = append(examples, more...)
+	examples, err := readAll(t.train, corpus.Read)
+	if err != nil {
+		return err
 	}
 	if o.Dev, err = corpus.Read(t.dev); err != nil {
 		return err
 	}
-	m, err := a.startingModel(t, examples)
+	m, err := a.startingModel(ctx, t, examples)
 	if err != nil {
 		return err
 	}
@@ -119,11 +116,18 @@ func (a *app) train(ctx context.Context, t *training) (err error) {
 	return a.printTrained(m, t.out, report, time.Since(started))
 }
 
-func (a *app) startingModel(t *training, examples []corpus.Example) (*ner.Model, error) {
+func (a *app) startingModel(ctx context.Context, t *training, examples []corpus.Example) (*ner.Model, error) {
 	if a.model != "" {
+		if t.encoder != (encoderChoice{}) {
+			return nil, usagef("a model keeps its own encoder: give --model or --encoder, not both")
+		}
 		return ner.Load(a.model)
 	}
-	return ner.New(t.config, ner.Sources{Examples: examples, Seed: t.options.Seed})
+	encoder, err := t.encoder.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return ner.New(t.config, ner.Sources{Examples: examples, Encoder: encoder, Seed: t.options.Seed})
 }
 
 func (a *app) printTrained(m *ner.Model, dir string, r ner.Report, took time.Duration) error {

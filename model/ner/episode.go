@@ -41,8 +41,20 @@ func (l *learner) load(m *Model, s shard, f forgetting) {
 	}
 }
 
-// loss returns the boundary module's loss (equation 18) plus the prototypes' joint loss (equation 10).
+// loss returns the shard's loss. In adversarial training, the gradients are those of two passes.
 func (l *learner) loss(t *nn.Tape, m *Model, s shard, o *Options) float64 {
+	loss := l.episode(t, m, s, o)
+	if o.Adversarial > 0 {
+		t.Backward()
+		l.input.adversary.aim(t, l.input.batch, o.Adversarial)
+		t.Reset()
+		l.episode(t, m, s, o)
+	}
+	return loss
+}
+
+// episode returns the boundary module's loss (equation 18) plus the prototypes' joint loss (equation 10).
+func (l *learner) episode(t *nn.Tape, m *Model, s shard, o *Options) float64 {
 	l.load(m, s, forgetting{t.Rand, o.FeatureDropout})
 	b, tags := l.input.batch, nn.Tags(len(m.types)).Len()
 	l.allowed = slices.Grow(l.allowed[:0], b.Rows()*tags)[:b.Rows()*tags]

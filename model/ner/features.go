@@ -95,6 +95,8 @@ type input struct {
 	words   [][]string
 	matches []match
 	clues   clues
+
+	adversary adversary
 }
 
 func (in *input) reset() {

@@ -17,6 +17,7 @@ import (
 	"sealbook/internal/entity"
 	"sealbook/internal/nn"
 	"sealbook/model/corpus"
+	"sealbook/model/pcm"
 )
 
 // A Model is a network with all that it needs to read text. Prediction is safe
@@ -28,7 +29,7 @@ type Model struct {
 	types       []string
 	vocabulary  table
 	lexicon     *lexicon
-	encoder     Encoder
+	encoder     *pcm.Encoder
 	calibration calibration
 
 	embedding *nn.Param
@@ -43,22 +44,15 @@ type Model struct {
 	readers sync.Pool
 }
 
-// An Encoder is a pretrained network whose output joins the token vectors (section 3.2.1).
-type Encoder interface {
-	Dim() int
-	Params() []*nn.Param
-	// Encode returns a row for each word, sentence after sentence.
-	Encode(t *nn.Tape, words [][]string) *nn.Tensor
-	Save(dir string) error
-}
-
 // Sources are what a new model is made from.
 type Sources struct {
 	// Examples decide the entity types, and which features get a vector.
 	Examples []corpus.Example
-	// Lexicon and Encoder are optional.
+	// Lexicon is optional.
 	Lexicon *Lexicon
-	Encoder Encoder
+	// Encoder, if set, adds its output to the token vectors (section 3.2.1).
+	// Training changes those of its layers that are not frozen.
+	Encoder *pcm.Encoder
 	// Texts, beside the examples, give the boundary module its statistics.
 	Texts []string
 	// Seed decides the first weights.
@@ -77,7 +71,7 @@ func New(c Config, s Sources) (*Model, error) {
 	return newWith(c, s, l, s.Encoder)
 }
 
-func newWith(c Config, s Sources, l *lexicon, e Encoder) (*Model, error) {
+func newWith(c Config, s Sources, l *lexicon, e *pcm.Encoder) (*Model, error) {
 	m := &Model{Config: c, types: corpus.Types(s.Examples), lexicon: l, encoder: e, calibration: uncalibrated}
 	if err := m.validate(); err != nil {
 		return nil, err
@@ -168,6 +162,7 @@ func (m *Model) features(t *nn.Tape, in *input, rate float32) *nn.Tensor {
 	if m.encoder != nil {
 		x = nn.Concat(t, x, m.encoder.Encode(t, in.words))
 	}
+	in.adversary.apply(x)
 	x = m.context.Forward(t, nn.Dropout(t, x, rate), in.batch)
 	if m.boundary != nil {
 		x = m.boundary.pool(t, x, in)

@@ -8,8 +8,8 @@ import (
 	"sealbook/model/corpus"
 )
 
-// Options steer training. A number left at zero takes its value from
-// [DefaultOptions]; a negative dropout rate or patience switches that off.
+// Options steer training. Unless it says otherwise, a number left at zero takes its
+// value from [DefaultOptions]; a negative dropout rate or patience switches that off.
 type Options struct {
 	// Examples returns the training set of an epoch, counted from 0. It may
 	// return new text each time, and must return the same for the same epoch.
@@ -35,7 +35,12 @@ type Options struct {
 	FeatureDropout float32
 	// Lambda weighs classification against nearness to the prototype (equation 10).
 	Lambda float32
-	// EncoderRate is the learning rate of a pretrained encoder. At zero the encoder is frozen.
+	// Adversarial, unless zero, repeats each step on token vectors that are moved
+	// by this share of their length, in the worst direction. It doubles the time.
+	Adversarial float32
+	// WeightDecay, unless zero, shrinks the weights by this share of the learning rate in each step.
+	WeightDecay float32
+	// EncoderRate is the learning rate of a pretrained encoder. At zero, the encoder's size decides it.
 	EncoderRate float32
 
 	// The same Seed and number of Workers give the same weights on one kind of processor.
@@ -53,7 +58,7 @@ type Options struct {
 func DefaultOptions() Options {
 	return Options{
 		Epochs: 30, Rate: 0.004, Patience: 12, BatchTokens: 1024,
-		Dropout: 0.3, FeatureDropout: 0.15, Lambda: 0.98,
+		Dropout: 0.3, FeatureDropout: 0.15, Lambda: 0.98, Adversarial: 0.1, WeightDecay: 0.1,
 		Workers: min(runtime.GOMAXPROCS(0), 4),
 	}
 }
@@ -76,8 +81,8 @@ func (o *Options) complete() error {
 // Validate reports a setting with which training cannot run.
 func (o *Options) Validate() error {
 	switch {
-	case o.Epochs < 0 || o.BatchTokens < 0 || !(o.Rate >= 0 && o.EncoderRate >= 0):
-		return errors.New("the epochs, the batch size and the learning rates cannot be negative")
+	case o.Epochs < 0 || o.BatchTokens < 0 || !(o.Rate >= 0 && o.EncoderRate >= 0 && o.Adversarial >= 0 && o.WeightDecay >= 0):
+		return errors.New("the epochs, the batch size, the rates and the adversarial step cannot be negative")
 	case o.Workers < 0 || o.Workers > 256:
 		return errors.New("the number of workers must be from 1 to 256")
 	case !(o.Dropout < 1 && o.FeatureDropout < 1):

@@ -25,7 +25,8 @@ type modelHeader struct {
 	// Features is the number of rows of the embedding table.
 	Features int `json:"features"`
 	// Lexicon is the number and size of the lexicon's vectors, if there is a lexicon.
-	Lexicon *[2]int `json:"lexicon,omitempty"`
+	Lexicon *[2]int        `json:"lexicon,omitempty"`
+	Encoder *encoderHeader `json:"encoder,omitempty"`
 }
 
 // stored lists the weights in the model's file.
@@ -38,7 +39,11 @@ func (m *Model) stored() []*nn.Param {
 
 // Save writes the model into dir, in place of any that is there.
 func (m *Model) Save(dir string) error {
-	header := modelHeader{Config: m.Config, Types: m.types, Calibration: m.calibration, Features: m.embedding.Rows}
+	encoder, err := m.saveEncoder(dir)
+	if err != nil {
+		return err
+	}
+	header := modelHeader{Config: m.Config, Types: m.types, Calibration: m.calibration, Features: m.embedding.Rows, Encoder: encoder}
 	var f tensorfile.File
 	tensorfile.Put(&f, "vocabulary", m.vocabulary)
 	if l := m.lexicon; l != nil {
@@ -61,7 +66,7 @@ func Load(dir string) (*Model, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	m, err := parseModel(data, true)
+	m, err := parseModel(data, filepath.Dir(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -71,15 +76,22 @@ func Load(dir string) (*Model, error) {
 // FromBytes returns a model that uses the contents of a model's file in place,
 // and never changes them. It is meant for a file built into the program: to
 // start quickly it checks the structure alone, and touches no table.
-func FromBytes(data []byte) (*Model, error) { return parseModel(data, false) }
+func FromBytes(data []byte) (*Model, error) { return parseModel(data, "") }
 
-func parseModel(data []byte, verify bool) (*Model, error) {
+// parseModel reads the file of the model in dir or, without a dir, of one that is built in.
+func parseModel(data []byte, dir string) (*Model, error) {
+	verify := dir != ""
 	var header modelHeader
 	f, err := parseFile(data, modelFormat, &header, verify)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{Config: header.Config, types: header.Types, calibration: header.Calibration}
+	if header.Encoder != nil {
+		if m.encoder, err = header.Encoder.load(dir); err != nil {
+			return nil, corrupt(err)
+		}
+	}
 	if err := m.attach(f, header); err != nil {
 		return nil, corrupt(err)
 	}

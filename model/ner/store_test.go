@@ -54,7 +54,7 @@ func TestDamageIsReported(t *testing.T) {
 		flipped := slices.Clone(whole)
 		flipped[len(whole)/2+rng.IntN(len(whole)/2)] ^= 1 << rng.IntN(8)
 		for _, data := range [][]byte{flipped, whole[:rng.IntN(len(whole))]} {
-			_, err := parseModel(data, true)
+			_, err := parseModel(data, ".")
 			require.ErrorIs(t, err, ErrCorrupt)
 		}
 	}

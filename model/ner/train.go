@@ -1,6 +1,7 @@
 package ner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -17,6 +18,8 @@ const (
 	leastSteps, leastShard = 48, 16
 	warmupSteps            = 40
 	gradientClip           = 1
+	// encoderRateByDim gives BERT base a learning rate of about 10⁻⁴.
+	encoderRateByDim = 0.08
 )
 
 // A trainer is the state of one call to Train.
@@ -84,10 +87,9 @@ func newTrainer(m *Model, o Options) (*trainer, error) {
 		workers: nn.NewWorkers(o.Workers, o.Seed), learners: make([]learner, o.Workers),
 	}
 	rates := map[*nn.Param]float32{}
-	if m.encoder != nil && o.EncoderRate > 0 {
-		for _, p := range m.encoder.Params() {
-			tr.params, rates[p] = append(tr.params, p), o.EncoderRate/o.Rate
-		}
+	for _, p := range m.tunedParams() {
+		rate := cmp.Or(o.EncoderRate, encoderRateByDim/float32(m.encoder.Dim()))
+		tr.params, rates[p] = append(tr.params, p), rate/o.Rate
 	}
 	for _, p := range tr.params {
 		p.Thaw()
@@ -96,7 +98,7 @@ func newTrainer(m *Model, o Options) (*trainer, error) {
 		}
 	}
 	tr.optimizer = nn.NewOptimizer(tr.params)
-	tr.optimizer.Clip, tr.optimizer.RateOf = gradientClip, rates
+	tr.optimizer.Clip, tr.optimizer.WeightDecay, tr.optimizer.RateOf = gradientClip, o.WeightDecay, rates
 	if o.AdaGrad {
 		tr.optimizer.Rule = kernel.AdaGrad
 	}

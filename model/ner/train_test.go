@@ -2,6 +2,7 @@ package ner
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sealbook/internal/nn"
 	"sealbook/model/corpus"
+	"sealbook/model/pcm"
 )
 
 func TestEveryArchLearnsAndReloads(t *testing.T) {
@@ -150,4 +153,48 @@ func TestCalibrationRecoversAKnownLine(t *testing.T) {
 	assert.InDelta(t, want.Slope, got.Slope, 0.02)
 	assert.InDelta(t, want.Offset, got.Offset, 0.02)
 	assert.Equal(t, uncalibrated, fitCalibration(nil))
+}
+
+func TestAnEncoderIsFrozenOrTunedAndStoredWithTheModel(t *testing.T) {
+	examples, texts := orders(100, 1), corpus.Texts(orders(20, 3))
+	for _, frozen := range []int{0, 1, 2} {
+		c := pcm.DefaultConfig()
+		c.Dim, c.Inner, c.Heads, c.Layers = 16, 16, 2, 2
+		e, err := pcm.New(c, corpus.Texts(examples), 1)
+		require.NoError(t, err)
+		e.Freeze(frozen)
+		e.Quantize()
+		encode := func() []float32 { return e.Encode(nn.NewTape(), [][]string{{"Ship", "to"}}).Data }
+		before := encode()
+		m := trainOn(t, smallConfig(), Sources{Examples: examples, Encoder: e})
+		assert.Equal(t, frozen == 2, slices.Equal(before, encode()))
+		assert.Greater(t, m.Evaluate(orders(20, 3)).F1, 0.95)
+
+		dir := t.TempDir()
+		require.NoError(t, m.Save(dir))
+		loaded, err := Load(dir)
+		require.NoError(t, err)
+		assert.Equal(t, Labels(m.Predict(texts)), Labels(loaded.Predict(texts)))
+		require.NoError(t, os.Truncate(filepath.Join(dir, encoderFolder, FileName), 100))
+		_, err = Load(dir)
+		assert.ErrorIs(t, err, ErrCorrupt)
+	}
+}
+
+func TestTheAdversaryRaisesTheLoss(t *testing.T) {
+	m, o := shared(), smallOptions(nil)
+	samples, err := m.samples(orders(8, 3))
+	require.NoError(t, err)
+	var l learner
+	pass := func() (*nn.Tape, float64) {
+		tape := nn.NewWorkers(1, 1)[0]
+		return tape, l.episode(tape, m, samples, &o)
+	}
+	tape, plain := pass()
+	tape.Backward()
+	l.input.adversary.aim(tape, l.input.batch, 0.1)
+	_, shifted := pass()
+	_, again := pass()
+	assert.Greater(t, shifted, plain)
+	assert.Equal(t, plain, again)
 }

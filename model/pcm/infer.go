@@ -32,6 +32,9 @@ func (e *Encoder) Freeze(layers int) {
 	}
 }
 
+// Frozen returns the number of layers that do not learn.
+func (e *Encoder) Frozen() int { return e.frozen }
+
 // Quantize rounds the frozen layers' matrices to int8, in which they run about
 // three times as fast.
 func (e *Encoder) Quantize() {
