@@ -184,6 +184,7 @@ func TestFaultsNameLineAndCauseButNoText(t *testing.T) {
 		{"a.xml", "<a>\n<secret></a>", ErrMalformed, 2, "does not match"},
 		{"a.xml", "<a>\n<secret>", ErrMalformed, 2, "never closed"},
 		{"a.xml", "<a>\n&secret;</a>", ErrMalformed, 2, "&amp;"},
+		{"a.xml", "<? secret?><a/>", ErrMalformed, 1, "instruction"},
 		{"a.xml", "<secret:a/>", ErrMalformed, 1, "prefix"},
 		{"a.xml", "<!DOCTYPE a [\n<!ENTITY x SYSTEM \"secret.txt\">]><a>&x;</a>", ErrUnsupported, 2, "never expanded"},
 		{"a.edi", "UNH+1+ORDERS'\nNAD+BY+++O'secret'\nUNT+3+1'", ErrMalformed, 2, "no tag"},

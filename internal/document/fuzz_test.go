@@ -115,6 +115,9 @@ func FuzzDelimited(f *testing.F) {
 
 func FuzzXML(f *testing.F) {
 	fuzzFormat(f, XML, func(s string) bool {
+		if strings.Contains(s, "<!DOCTYPE") { // encoding/xml only counts its brackets
+			return readsAs(XML)(s)
+		}
 		// Both must agree, since each is lenient in its own places.
 		for decoder := xml.NewDecoder(strings.NewReader(s)); ; {
 			if _, err := decoder.Token(); err != nil {

@@ -189,6 +189,9 @@ func (p *xmlParser) instruction() error {
 	p.at += len("<?")
 	target := p.name()
 	start := p.at
+	if target == "" || skipSpace(p.text, start) == start && !strings.HasPrefix(p.text[start:], "?>") {
+		return p.invalid(start, "a processing instruction does not start with a name")
+	}
 	end, err := p.through("?>", "a processing instruction")
 	if err == nil && target != "xml" {
 		p.addAside("processing-instruction()", skipSpace(p.text[:end], start), end, commentForm)
