@@ -37,6 +37,11 @@ func TestPDF(t *testing.T) {
 	assert.Equal(t, "Pay [X_1]\n\f\n\f联系[X_2]\n", redact(t, r, records, finding("Ann Lee", "张三")))
 }
 
+func TestPDFLabelsGetTheirValues(t *testing.T) {
+	_, records := read(t, "", testPDF("BT /L 12 Tf 300 700 Td (A-17) Tj 0 -20 Td (9.50) Tj -250 20 Td (Order:) Tj 0 -20 Td (Total:) Tj ET"), Options{})
+	assert.Equal(t, "Order: A-17\nTotal: 9.50\n", string(records[0].Raw))
+}
+
 func TestPDFWithoutTextIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
 		testPDF(latinPage, scannedPage):        "a.pdf: page 2 has no text layer, as in a scan; run OCR on it first",

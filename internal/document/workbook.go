@@ -60,7 +60,8 @@ func damagedWorkbook(s *source) error { return s.fail(ErrMalformed, "the workboo
 
 // check parses a part, because excelize takes bad XML for the end of a sheet.
 func (w *workbook) check(part *zip.File, s *source) error {
-	if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") || part.UncompressedSize64 == 0 {
+	isXML := strings.HasSuffix(part.Name, ".xml") || strings.HasSuffix(part.Name, ".rels")
+	if !isXML || strings.HasPrefix(part.Name, "customXml") || part.UncompressedSize64 == 0 {
 		return nil
 	}
 	content, err := part.Open()

@@ -58,7 +58,7 @@ func (w *workbookWriter) write(rec *Record, entities []entity.Entity, names *pla
 func (w *workbookWriter) startSheet(name string, hidden bool) (err error) {
 	if w.file == nil {
 		w.file = excelize.NewFile()
-		err = w.file.SetSheetName("Sheet1", name)
+		err = errors.Join(w.file.SetSheetName("Sheet1", name), w.file.SetDocProps(&excelize.DocProperties{Creator: "Sealbook"}))
 	} else if err = w.rows.Flush(); err == nil {
 		_, err = w.file.NewSheet(name)
 	}

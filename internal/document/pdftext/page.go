@@ -42,8 +42,12 @@ func (p page) text() (string, error) {
 			return "", err
 		}
 	}
+	text, err := p.arrange(body.Text)
+	if err != nil {
+		return "", err
+	}
 	notes, err := p.annotations()
-	return strings.Map(tidy, strings.ReplaceAll(body.Text+notes, "\r\n", "\n")), err
+	return strings.Map(tidy, strings.ReplaceAll(text+notes, "\r\n", "\n")), err
 }
 
 func countLegible(text string) int {
