@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -89,6 +90,9 @@ func (a *app) train(ctx context.Context, t *training) error {
 	m, err := a.startingModel(ctx, t, examples)
 	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(corpus.Types(o.Dev), func(name string) bool { return slices.Contains(m.Types(), name) }) {
+		return fmt.Errorf("%s: the dev set labels none of the types to be learned (%s)", t.dev, strings.Join(m.Types(), ", "))
 	}
 	// A folder that cannot be made should fail now, not after the last epoch.
 	if err := os.MkdirAll(t.out, 0o700); err != nil {

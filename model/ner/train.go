@@ -16,8 +16,10 @@ import (
 const (
 	// A set too small for leastSteps steps an epoch gets smaller steps, down to leastShard tokens a worker.
 	leastSteps, leastShard = 48, 16
-	warmupSteps            = 40
-	gradientClip           = 1
+	// A set of a few sentences is repeated to fill about tinySteps steps.
+	tinySteps    = 16
+	warmupSteps  = 40
+	gradientClip = 1
 	// encoderRateByDim gives BERT base a learning rate of about 10⁻⁴.
 	encoderRateByDim = 0.08
 )
@@ -115,7 +117,9 @@ func (tr *trainer) epoch(ctx context.Context) error {
 	if len(samples) == 0 {
 		return errors.New("the training examples hold no text")
 	}
-	size := max(min(tr.BatchTokens, shard(samples).tokens()/leastSteps)/tr.Workers, leastShard)
+	tokens := shard(samples).tokens()
+	size := max(min(tr.BatchTokens, tokens/leastSteps)/tr.Workers, leastShard)
+	samples = slices.Repeat(samples, max(tinySteps*leastShard*tr.Workers/tokens, 1))
 	shards := deal(samples, size, rand.New(rand.NewPCG(tr.Seed, mix(uint64(r.Epoch), 0))))
 	steps := slices.Collect(slices.Chunk(shards, tr.Workers))
 	for r.Steps = len(steps); r.Step < r.Steps; {
