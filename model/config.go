@@ -51,6 +51,28 @@ type FieldRule struct {
 	Ignore bool `yaml:"ignore,omitempty"`
 }
 
+func merge(configs []Config) (all Config) {
+	for _, c := range configs {
+		all = Config{
+			append(all.Patterns, c.Patterns...), append(all.Terms, c.Terms...), append(all.Fields, c.Fields...),
+			append(all.Allow, c.Allow...), append(all.AllowPatterns, c.AllowPatterns...),
+		}
+	}
+	return all
+}
+
+// WithFile is [Detector.With] for the config in a file.
+func (d *Detector) WithFile(path string) (*Detector, error) {
+	config, err := ReadConfig(path)
+	if err != nil {
+		return nil, err
+	}
+	if d, err = d.With(config); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return d, nil
+}
+
 // quotedValue finds the values in the YAML library's errors. A term list is as sensitive as a document.
 var quotedValue = regexp.MustCompile("(?s) `.*?`")
 

@@ -16,6 +16,7 @@ import (
 
 // custom is the compiled form of the configs that a detector was given.
 type custom struct {
+	sources  []Config
 	types    []string
 	patterns []customPattern
 	terms    []*rules.Terms
@@ -41,19 +42,33 @@ const sureCustom = 0.5
 func (d *Detector) With(c Config) (*Detector, error) {
 	derived := *d
 	derived.cache = newCache()
-	derived.id = fmt.Sprintf("%s+%.4x", d.id, sha256.Sum256(fmt.Appendf(nil, "%#v", c)))
 	if err := derived.custom.add(c); err != nil {
 		return nil, err
 	}
-	if n := len(derived.Types()); n > entity.MaxTypes {
+	return derived.withinLimit()
+}
+
+func (d *Detector) withinLimit() (*Detector, error) {
+	if n := len(d.Types()); n > entity.MaxTypes {
 		return nil, fmt.Errorf("%d entity types are more than the limit of %d", n, entity.MaxTypes)
 	}
-	return &derived, nil
+	return d, nil
+}
+
+// id is the part of a detector's id that stands for its configs.
+func (c *custom) id() string {
+	if len(c.sources) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("+%.4x", sha256.Sum256(fmt.Appendf(nil, "%#v", merge(c.sources))))
 }
 
 // add appends to copies of the slices, which the parent detector still uses.
 func (c *custom) add(config Config) error {
-	*c = custom{slices.Clip(c.types), slices.Clip(c.patterns), slices.Clip(c.terms), slices.Clip(c.fields), slices.Clip(c.allowed), slices.Clip(c.allow)}
+	*c = custom{
+		append(slices.Clip(c.sources), config), slices.Clip(c.types), slices.Clip(c.patterns),
+		slices.Clip(c.terms), slices.Clip(c.fields), slices.Clip(c.allowed), slices.Clip(c.allow),
+	}
 	return errors.Join(
 		each("patterns", config.Patterns, c.addPattern),
 		each("terms", config.Terms, c.addTerms),

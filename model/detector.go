@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"sealbook/internal/entity"
+	"sealbook/model/corpus"
 	"sealbook/model/ner"
 )
 
@@ -23,27 +24,41 @@ type (
 
 // A Detector finds entities. It is safe for concurrent use.
 type Detector struct {
-	id      string
-	network *ner.Model
-	custom  custom
-	cache   *cache
+	id       string
+	network  *ner.Model
+	teaching *teaching
+	custom   custom
+	cache    *cache
 }
 
 // ID names the detector and its content, for the records that it detected.
-func (d *Detector) ID() string { return d.id }
+func (d *Detector) ID() string { return d.id + d.custom.id() }
 
 // Types lists every entity type that the detector can give, the built-in ones first.
 func (d *Detector) Types() []string {
-	types, added := entity.Builtin(), d.custom.types
+	return union(entity.Builtin(), d.LearnedTypes(), d.custom.types)
+}
+
+// LearnedTypes lists the types that the network was trained on or taught.
+func (d *Detector) LearnedTypes() []string {
+	var types []string
 	if d.network != nil {
-		added = append(d.network.Types(), added...)
+		types = d.network.Types()
 	}
-	for _, typ := range added {
-		if !slices.Contains(types, typ) {
-			types = append(types, typ)
-		}
+	if d.teaching != nil {
+		types = union(types, corpus.Types(d.teaching.positive))
 	}
 	return types
+}
+
+func union(lists ...[]string) []string {
+	var all []string
+	for _, name := range slices.Concat(lists...) {
+		if !slices.Contains(all, name) {
+			all = append(all, name)
+		}
+	}
+	return all
 }
 
 // Detect returns the entities of a plain text, in order.
@@ -84,7 +99,7 @@ func (d *Detector) entities(record []cell) []Entity {
 	for i := range record {
 		c := &record[i]
 		for _, s := range c.spans {
-			if text := c.Text[s.start:s.end]; !d.custom.allows(text) {
+			if text := c.Text[s.start:s.end]; !d.custom.allows(text) && !d.teaching.allows(text, s) {
 				entities = append(entities, Entity{Type: s.typ, Text: text, Start: s.start, End: s.end, Score: s.score, Field: i, Path: c.Path})
 			}
 		}
@@ -106,4 +121,13 @@ func InCodePoints(fields []Field, entities []Entity) []Entity {
 		bytes, points = e.End, counted[i].End
 	}
 	return counted
+}
+
+// DetectTexts is [Detector.Detect] for many texts, and faster than one call for each.
+func (d *Detector) DetectTexts(texts []string) [][]Entity {
+	records := make([][]Field, len(texts))
+	for i, text := range texts {
+		records[i] = []Field{{Text: text}}
+	}
+	return d.DetectRecords(records)
 }

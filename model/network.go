@@ -7,6 +7,7 @@ import (
 
 	"sealbook/internal/entity"
 	"sealbook/model/ner"
+	"sealbook/model/rules"
 )
 
 // predict adds the network's candidates to the pieces.
@@ -17,20 +18,48 @@ func (d *Detector) predict(pieces []piece) {
 	var asked []*piece
 	var texts []string
 	for i := range pieces {
-		if p := &pieces[i]; p.needsNetwork() {
-			asked, texts = append(asked, p), append(texts, p.Text[p.start:p.end])
+		if p := &pieces[i]; p.needsNetwork() || d.teaching != nil && p.Kind == entity.Free {
+			asked, texts = append(asked, p), append(texts, p.lead()+p.Text[p.start:p.end])
 		}
 	}
-	for i, found := range d.network.Predict(texts) {
-		p := asked[i]
+	var own, taught [][]ner.Span
+	if d.teaching != nil && d.teaching.lesson != nil {
+		own, taught = d.teaching.lesson.Predict(texts)
+	} else {
+		own, taught = d.network.Predict(texts), make([][]ner.Span, len(texts))
+	}
+	for i, p := range asked {
+		offset := p.end - len(texts[i])
+		found := p.place(own[i], offset)
 		if p.Kind == entity.Name {
-			p.candidates[0].typ = nameType(p.Type, found)
+			p.candidates[0].typ = nameType(p.Field, found)
 			continue
 		}
-		for _, s := range found {
-			p.candidates = append(p.candidates, span{s.Type, p.start + s.Start, p.start + s.End, s.Score, learned})
+		p.candidates = append(p.candidates, refine(p.Text, found, p.candidates)...)
+		if d.teaching != nil {
+			d.teaching.propose(p, p.place(taught[i], offset))
 		}
 	}
+}
+
+// lead returns what the network reads before a piece: a short value has no context but its field's name.
+func (p *piece) lead() string {
+	const short = 80
+	if p.Kind != entity.Free || p.Label == "" || len(p.Text) > short || len(p.Label) > short {
+		return ""
+	}
+	return rules.Lead(p.Label)
+}
+
+// place turns the network's spans in a text at an offset into candidates, less what lies in the lead.
+func (p *piece) place(found []ner.Span, offset int) []span {
+	spans := make([]span, 0, len(found))
+	for _, s := range found {
+		if offset+s.End > p.start {
+			spans = append(spans, span{s.Type, max(offset+s.Start, p.start), offset + s.End, s.Score, learned})
+		}
+	}
+	return spans
 }
 
 // needsNetwork is false for what the format or one sure pattern has settled, and for bare numbers.
@@ -41,10 +70,13 @@ func (p *piece) needsNetwork() bool {
 }
 
 // nameType says whether a field that is one name is a person's or an organisation's.
-func nameType(likelier string, found []ner.Span) string {
+func nameType(f Field, found []span) string {
 	const overrule = 0.8
-	if len(found) == 1 && found[0].Score >= overrule && (found[0].Type == entity.Person || found[0].Type == entity.Organization) {
-		return found[0].Type
+	if rules.HasLegalForm(f.Text) {
+		return entity.Organization
 	}
-	return likelier
+	if len(found) == 1 && found[0].score >= overrule && (found[0].typ == entity.Person || found[0].typ == entity.Organization) {
+		return found[0].typ
+	}
+	return f.Type
 }

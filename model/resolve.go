@@ -22,6 +22,7 @@ const (
 	guessed  rank = iota // by a pattern that other things fit too
 	learned              // by the network, or as a value found elsewhere in the record
 	matched              // by a sure pattern
+	taught               // by examples
 	typed                // by the document's format
 	declared             // by the user
 )
@@ -78,7 +79,10 @@ func settle(text string, rivals []span, end int) []span {
 				i++
 			}
 			rest.end = i
-			place(rest.trim(text, isMark))
+			// What is left of an amount or a date is often just the word before it.
+			if rest = rest.trim(text, isMark); s.rank == typed || !isMeasure(s.typ) || strings.ContainsFunc(text[rest.start:rest.end], isNumeral) {
+				place(rest)
+			}
 		}
 	}
 	slices.SortFunc(placed, func(a, b span) int { return a.start - b.start })
@@ -92,5 +96,7 @@ func (s span) trim(text string, drop func(rune) bool) span {
 	s.end = s.start + len(strings.TrimRightFunc(value, drop))
 	return s
 }
+
+func isNumeral(r rune) bool { return unicode.IsNumber(r) || unicode.Is(unicode.Han, r) }
 
 func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

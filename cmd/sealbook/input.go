@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -54,12 +53,5 @@ func (a *app) detector() (*model.Detector, error) {
 	if err != nil || a.config == "" {
 		return detector, err
 	}
-	config, err := model.ReadConfig(a.config)
-	if err != nil {
-		return nil, err
-	}
-	if detector, err = detector.With(config); err != nil {
-		return nil, fmt.Errorf("%s: %w", a.config, err)
-	}
-	return detector, nil
+	return detector.WithFile(a.config)
 }

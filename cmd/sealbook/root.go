@@ -39,6 +39,7 @@ func (a *app) root() *cobra.Command {
 	// Administration.
 
 	// Models.
+	root.AddCommand(a.teachCommand(), a.suggestCommand())
 	root.AddCommand(a.trainCommand(), a.evalCommand(), a.pretrainCommand())
 
 	return root

@@ -15,15 +15,20 @@ var columnExtensions = []string{".conll", ".bio", ".bioes", ".bmes"}
 // Lines or one named like CoNLL columns gives its examples' texts, and any
 // other its lines. It may be compressed with gzip, and "-" is standard input.
 func ReadTexts(path string) ([]string, error) {
+	examples, err := readLines(path, func() format { return new(plainLines) })
+	return Texts(examples), err
+}
+
+// readLines is [Read] with another format for a file that is neither JSON Lines nor named like columns.
+func readLines(path string, other func() format) ([]Example, error) {
 	columns := slices.Contains(columnExtensions, filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")))
-	examples, err := read(path, func(line []byte) format {
+	return read(path, func(line []byte) format {
 		f := formatOf(line)
 		if _, guessed := f.(*conll); guessed && !columns {
-			return new(plainLines)
+			return other()
 		}
 		return f
 	})
-	return Texts(examples), err
 }
 
 type plainLines struct{ examples []Example }

@@ -34,7 +34,8 @@ type window struct {
 	tokens []Token
 	// It answers for the entities that reach into tokens[from:to].
 	from, to int
-	chunks   []nn.Chunk
+	// chunks are the model's entities, and taught those of a lesson.
+	chunks, taught []nn.Chunk
 }
 
 // A reader holds the memory of one call to Predict, for the next to reuse.
@@ -46,6 +47,13 @@ type reader struct {
 	windows []window
 	order   []*window
 	chunks  []nn.Chunk
+
+	// A lesson, if there is one, reads the same features and fills taught.
+	lesson *Lesson
+	clues  nn.Bags
+	taught [][]Span
+	// leniency favours entities, to show what was nearly found.
+	leniency float32
 }
 
 // Predict returns the entities of each text, in order and without overlaps.
@@ -105,7 +113,10 @@ func (r *reader) flush(texts []string, found [][]Span) {
 	}
 	for i := range r.windows {
 		w := &r.windows[i]
-		found[w.text] = r.model.appendSpans(found[w.text], w)
+		found[w.text] = r.model.appendSpans(found[w.text], w, w.chunks)
+		if r.lesson != nil {
+			r.taught[w.text] = r.lesson.labels.appendSpans(r.taught[w.text], w, w.taught)
+		}
 	}
 	r.tokens, r.windows, r.order, r.chunks = r.tokens[:0], r.windows[:0], r.order[:0], r.chunks[:0]
 }
@@ -118,9 +129,13 @@ func (r *reader) run(texts []string, batch []*window) {
 	for _, w := range batch {
 		m.add(&r.input, texts[w.text], w.tokens, forgetting{})
 	}
-	scores := m.score(t, m.features(t, &r.input, 0), nil).tags
+	features := m.features(t, &r.input, 0)
+	if r.lesson != nil {
+		r.lesson.decode(r, batch, features)
+	}
+	scores := m.score(t, features, nil).tags
 	for i := range scores.Rows {
-		scores.Row(i)[nn.Outside] += m.Config.OutsideBias
+		scores.Row(i)[nn.Outside] += m.Config.OutsideBias - r.leniency
 	}
 	first := len(r.chunks)
 	r.chunks = m.decoder.Decode(t, r.chunks, scores, r.input.batch)
@@ -132,9 +147,9 @@ func (r *reader) run(texts []string, batch []*window) {
 
 // appendSpans adds a window's entities to those of the windows before it. One
 // that both saw, perhaps each only in part, becomes one span.
-func (m *Model) appendSpans(spans []Span, w *window) []Span {
-	spans = slices.Grow(spans, len(w.chunks))
-	for _, c := range w.chunks {
+func (m *Model) appendSpans(spans []Span, w *window, chunks []nn.Chunk) []Span {
+	spans = slices.Grow(spans, len(chunks))
+	for _, c := range chunks {
 		if c.End <= w.from || c.Start >= w.to {
 			continue
 		}

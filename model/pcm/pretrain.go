@@ -71,8 +71,8 @@ func (o Options) Validate() error {
 // tokens whose position was found. Both it and Loss are over recent steps or,
 // at the end, over passages that were kept out of training.
 type Report struct {
-	Step int `json:"-"`
-	Steps int `json:"steps"`
+	Step     int     `json:"-"`
+	Steps    int     `json:"steps"`
 	Tokens   int     `json:"tokens"`
 	Loss     float64 `json:"loss"`
 	Accuracy float64 `json:"accuracy"`

@@ -16,7 +16,8 @@ const chineseCurrencies = `人民币 人民幣 美元 美金 欧元 歐元 英�
 
 func addAmounts(g *grammar, n *numerals, _ *dates) {
 	counted := when(isCounted)
-	percent := seq(gap, words(`% ‰ percent per~cent pct percentage~point percentage~points basis~point basis~points bps 个百分点 個百分點`))
+	// %2F is an escape in a URL.
+	percent := seq(gap, not(char("%"), before(run(hex, "", 2, 40))), words(`% ‰ percent per~cent pct percentage~point percentage~points basis~point basis~points bps 个百分点 個百分點`))
 	addMoney(g, n, not(alt(counted, percent)))
 
 	signed := seq(opt(char("-+")), n.figure, opt(n.to, n.figure))
@@ -30,7 +31,8 @@ func addAmounts(g *grammar, n *numerals, _ *dates) {
 	size := seq(n.scaled, opt(n.to, n.scaled), repeat(0, 2, times, n.figure))
 	// 一个 and 一件 are articles, and 第3批 and 3个月 count no goods.
 	several := n.chinese.where(func(text []byte) bool { return len(text) > hanSize })
-	g.rule(entity.Quantity, likely, apart, notAfter(`第`), alt(
+	afterEscape := when(func(s *scanner, i int) bool { return s.at(i-2) == '\x1b' || s.at(i-1) == ';' && digit.has(s.at(i-2)) })
+	g.rule(entity.Quantity, Likely, apart, notAfter(`第`), not(afterEscape, digits(1, 3), char("m")), alt(
 		seq(size, alt(gap, char("-")), not(words(`个月 個月 个工作日 个小时 个星期 个季度 个交易日 块钱`)), measure()),
 		seq(n.english, space, not(words(`can`)), measure()),
 		seq(several, measure()),
@@ -55,7 +57,7 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 	yuan := seq(words(`元 圆 圓 块钱 円`), opt(words(`人民币 人民幣 港币 整 正`)))
 	prefix := alt(seq(codes, opt(gap, signs)), signs, seq(chinese, opt(char(":")), opt(gap, signs)),
 		exact(`RM Rs Rs. RS. Rp Rp. kr kr. Kr. Fr. SFr. Ksh KSh Dhs Euro EURO`))
-	prefixed := seq(opt(char("-")), prefix, gap, opt(char("-")), amount, opt(char(" "), exact(`M B K m`), edge, not(char("&-"))), opt(char("-~"), amount, edge, uncounted),
+	prefixed := seq(notAfter(`sdn`), opt(char("-")), prefix, gap, opt(char("-")), amount, opt(char(" "), exact(`M B K m`), edge, not(char("&-"))), opt(char("-~"), amount, edge, uncounted),
 
 		opt(gap, alt(yuan, names, seq(codes, not(gap, n.figure)))))
 
@@ -77,7 +79,7 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 			opt(n.chinese, words(`角`)), opt(n.chinese, words(`分`)), opt(words(`整 正`))),
 	)
 	g.rule(entity.Money, distinct, alt(seq(not(char("-")), before(signs)), apart, afterDash), alt(prefixed, suffixed, spelled), edge)
-	g.rule(entity.Money, likely, apart, n.scaled, space, words(`pound pounds won`), edge)
+	g.rule(entity.Money, Likely, apart, n.scaled, space, words(`pound pounds won`), edge)
 
 	g.cue(entity.Money, words(`total totals subtotal sub-total amount amt price prices cost costs fee fees charge charges balance deposit
 		paid payable payment cash change discount rounding freight salary wage rent premium refund budget revenue tax vat gst

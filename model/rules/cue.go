@@ -86,7 +86,7 @@ func (s *scanner) follow(c *cue, i int) {
 		if i = s.clauseEnd(i); i == none {
 			return
 		}
-		score = likely
+		score = Likely
 		start, end = s.valueAfterLink(c, i)
 	}
 	// The later values of a list are about as long as the first, and do not start with a word.

@@ -82,7 +82,7 @@ func addDates(g *grammar, n *numerals, d *dates) {
 	g.rule(entity.DateTime, Sure, alt(apart, afterRange), not(afterColon), d.clock, edge, not(char(":"), run(hex, "", 1, 4)))
 
 	period := words(`day days week weeks month months year years hour hours hrs minute minutes mins quarter quarters`)
-	g.rule(entity.DateTime, likely, apart, alt(
+	g.rule(entity.DateTime, Likely, apart, alt(
 		words(weekdays+` today tomorrow yesterday tonight`),
 		seq(words(`last next this`), space, alt(words(weekdays+` week weekend month quarter year morning afternoon evening`), seq(capital, words(englishMonths)))),
 		seq(alt(digits(1, 3), n.english), opt(n.to, digits(1, 3)), opt(gap, char("("), digits(1, 3), char(")")), alt(space, char("-")),
@@ -152,7 +152,7 @@ func addChineseDates(g *grammar, n *numerals, d *dates) {
 		seq(before(month, gap, day), fromMonth),
 		seq(nearMonth, day, time),
 	))
-	g.rule(entity.DateTime, likely, apart, alt(
+	g.rule(entity.DateTime, Likely, apart, alt(
 		seq(nearYear, opt(alt(part, quarter))),
 		seq(nearMonth, opt(part)),
 		fromMonth,

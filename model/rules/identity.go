@@ -7,7 +7,7 @@ func addIdentity(g *grammar, _ *numerals, d *dates) {
 	resident := alt(seq(shape("99999999999999999"), char("0123456789Xx")), seq(shape("999999 99999999 999"), char("0123456789Xx")))
 	born := func(text []byte) bool { return text[0] != '0' && (text[6] == ' ' || isCompactDate(text[6:])) }
 	g.rule(entity.NationalID, proven, apart, resident.where(born).where(passesResidentID), edge)
-	g.rule(entity.NationalID, likely, apart, alt(
+	g.rule(entity.NationalID, Likely, apart, alt(
 		resident.where(born),
 		// The United Kingdom, Hong Kong, Brazil, Italy, Malaysia and South Korea.
 		seq(shape("AA999999|AA 99 99 99 "), char("ABCD")),
@@ -68,7 +68,7 @@ func addCompanies(g *grammar, _ *numerals, d *dates) {
 		taxNumbers = append(taxNumbers, seq(exact(countries), opt(char(" ")), shape(layout)))
 	}
 	g.rule(entity.TaxID, Sure, apart, alt(taxNumbers...), edge)
-	g.rule(entity.TaxID, likely, apart, shape("99-9999999"), edge, not(char("-")))
+	g.rule(entity.TaxID, Likely, apart, shape("99-9999999"), edge, not(char("-")))
 	number := seq(not(d.numeric, edge), spacedCode(6, 24).where(hasDigits(4)).where(isNotPrice))
 	g.cue(entity.TaxID, alt(
 		words(`vatin ein fein tin itin gstin utr abn tfn trn nif cif nip rfc cuit cnpj npwp ust-id ust-idnr ust.-idnr ustid ust-id-nr steuernummer st.-nr

@@ -16,7 +16,7 @@ func addPayment(g *grammar, _ *numerals, d *dates) {
 
 	bic := alt(shape("AAAAAAXX|AAAAAAXXXXX|AAAA AA XX|AAAA AA XX XXX")).where(hasCountry)
 	g.cue(entity.BIC, words(`bic swift swift/bic bic/swift swift-bic swift~bic swiftcode swift~address`), alt(seq(bic, edge), seq(shape("AAAAAAXX").where(hasCountry))))
-	g.rule(entity.BIC, likely, apart, shape("AAAAAAXXXXX|AAAAAAXX").where(func(text []byte) bool {
+	g.rule(entity.BIC, Likely, apart, shape("AAAAAAXXXXX|AAAAAAXX").where(func(text []byte) bool {
 		// Without a cue it must not read as a word.
 		return hasCountry(text) && (digit.count(text[6:8]) > 0 && digit.count(text) < 5 || strings.HasSuffix(string(text), "XXX"))
 	}), edge)

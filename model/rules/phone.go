@@ -22,7 +22,7 @@ func addPhones(g *grammar, _ *numerals, d *dates) {
 		not(alt(inGroups, seq(alt(d.numeric, shape("99999-9999")), edge))), dialled(d, 9, 14))
 	g.rule(entity.PhoneNumber, Sure, alt(apart, before(char("+("))),
 		alt(northAmerican, chineseMobile, chineseService, international, national.where(isGroupedAsPhone)), extension, edge, not(char("-"), digits(1, 20)))
-	g.rule(entity.PhoneNumber, likely, apart, before(char("0"), char("123456789")), digits(10, 11), edge)
+	g.rule(entity.PhoneNumber, Likely, apart, before(char("0"), char("123456789")), digits(10, 11), edge)
 	g.rule(entity.PhoneNumber, weak, apart, not(char("01")), digits(10, 10), edge)
 
 	g.cue(entity.PhoneNumber, alt(

@@ -27,7 +27,7 @@ func addPlaces(g *grammar, _ *numerals, _ *dates) {
 	g.cue(entity.GeoCoordinate, words(`lat latitude lon lng long longitude gps coordinate coordinates 纬度 经度 经纬度 坐标`),
 		alt(decimal(180, 2), sexagesimal), opt(comma, decimal(180, 2)), opt(gap, exact(`N S E W`)), not(when(isCounted)))
 
-	g.rule(entity.Address, likely, apart, alt(
+	g.rule(entity.Address, Likely, apart, alt(
 		seq(words(`po~box p.o.~box p.o~box p.~o.~box post~office~box gpo~box postfach postbus`), gap, digits(1, 7)),
 		// British and Canadian postcodes.
 		shape("A9 9AA|A99 9AA|AA9 9AA|AA99 9AA|A9A 9AA|AA9A 9AA|A9A 9A9"),

@@ -22,8 +22,8 @@ type Match struct {
 const (
 	// weak matches have a shape that other things share: a year, a bare number.
 	weak float32 = 0.5
-	// likely matches can still be part of a name or an address.
-	likely float32 = 0.7
+	// Likely matches can still be part of a name or an address.
+	Likely float32 = 0.7
 	// Sure is the least score of a match that overrules the network.
 	Sure float32 = 0.85
 	// distinct matches have a shape that little else has.
@@ -43,9 +43,14 @@ type rule struct {
 
 // A grammar is a set of rules and cues, indexed by the token that they start with.
 type grammar struct {
-	rules   []rule
-	cues    []cue
-	byToken [keyCount]struct{ rules, cues uint64 } // a bit for each
+	rules []rule
+	cues  []cue
+	// ending is the legal form of a company, from which its name is read backwards.
+	ending  pattern
+	byToken [keyCount]struct {
+		rules, cues uint64 // a bit for each
+		ending      bool
+	}
 }
 
 var builtin = sync.OnceValue(newGrammar)
@@ -55,7 +60,7 @@ func newGrammar() *grammar {
 	n := newNumerals()
 	d := newDates(n)
 	for _, part := range []func(*grammar, *numerals, *dates){
-		addAmounts, addDates, addPhones, addPayment, addIdentity, addCompanies, addShipping, addPlaces, addWeb, addCredentials,
+		addAmounts, addDates, addPhones, addPayment, addIdentity, addCompanies, addShipping, addPlaces, addWeb, addCredentials, addNames,
 	} {
 		part(g, n, d)
 	}
@@ -110,6 +115,9 @@ func (s *scanner) scan(g *grammar) {
 		todo := g.byToken[k]
 		if s.isCode(i, next) {
 			todo.rules |= g.byToken[anyCode].rules
+		}
+		if todo.ending {
+			s.findCompany(g, i)
 		}
 		for ; todo.cues != 0; todo.cues &= todo.cues - 1 {
 			s.follow(&g.cues[bits.TrailingZeros64(todo.cues)], i)

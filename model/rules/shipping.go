@@ -12,7 +12,7 @@ func addShipping(g *grammar, n *numerals, d *dates) {
 
 	container := seq(shape("AAA"), char("UJZ"), opt(char(" -")), shape("9999999|999999 9|999999-9|999999/9|999 999 9"))
 	g.rule(entity.ContainerNumber, proven, apart, container.where(passesContainer), edge)
-	g.rule(entity.ContainerNumber, likely, apart, container, edge)
+	g.rule(entity.ContainerNumber, Likely, apart, container, edge)
 	g.cue(entity.ContainerNumber, words(`container containers cntr cont equipment 箱号 箱號 柜号 櫃號 集装箱`),
 		run(letter, "", 4, 4), opt(char(" -")), digits(6, 7), opt(char("-/"), digits(1, 1)))
 

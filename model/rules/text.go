@@ -47,6 +47,13 @@ func (f *folded) reset(label, text string) {
 	f.text = append(f.text, text[copied:]...)
 }
 
+// Lead returns a field's name as the words that would stand before its value in a text.
+func Lead(label string) string {
+	var f folded
+	f.appendLabel(label)
+	return string(f.text)
+}
+
 // appendLabel writes a field's name as words: invoiceNo and INVOICE_NO both become "invoice no: ".
 func (f *folded) appendLabel(label string) {
 	var last rune

@@ -13,7 +13,8 @@ func addWeb(g *grammar, _ *numerals, _ *dates) {
 	// Without a scheme, only endings that no file name or run-on sentence has.
 	ending := exact(`com org net edu gov io info biz cn uk de fr nl eu jp au ca ch hk tw sg ru br COM`)
 	bareHost := hostName.where(func(host []byte) bool { return bytes.IndexByte(host, '.') > 1 })
-	g.rule(entity.URL, likely, apart, bareHost, when(func(s *scanner, i int) bool {
+	notInURN := when(func(s *scanner, i int) bool { return !bytes.HasSuffix(s.text[:i], []byte("urn:")) })
+	g.rule(entity.URL, Likely, apart, notInURN, bareHost, when(func(s *scanner, i int) bool {
 		return ending.match(s, bytes.LastIndexByte(s.text[:i], '.')+1) == i
 	}), opt(before(char("/")), urlRest), edge)
 
@@ -42,7 +43,7 @@ var urlRest = pattern{match: func(s *scanner, i int) int {
 			end = k + 1
 		case alnum.has(b) || strings.IndexByte("/=_#&%+~$-", b) >= 0:
 			end = k + 1
-		case strings.IndexByte(".,;:!?'@*", b) < 0, b == ',' && upper.has(s.at(k+1)):
+		case strings.IndexByte(".,;:!?'@*", b) < 0, b == ',' && letter.has(s.at(k+1)) && bytes.IndexByte(s.text[i:k], '?') < 0:
 			if end == i {
 				return none
 			}
