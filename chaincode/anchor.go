@@ -43,7 +43,7 @@ func (*contract) Anchor(tx *transaction, anchors []Anchor) (err error) {
 			at = len(entries)
 			entries = append(entries, Entry{Document: anchor.Batch.Document, Parties: anchor.Parties})
 		}
-		entries[at].Records += anchor.Records
+		entries[at].Records += countRecords(anchor.First, anchor.Records)
 		entries[at].Entities += anchor.Entities
 	}
 	if len(entries) == 0 {

@@ -34,7 +34,7 @@ func (*contract) Erase(tx *transaction, batch BatchID, records []int) (err error
 	if err := tx.putOwned(owner, key, tombstone{batch.Index, records}); err != nil {
 		return err
 	}
-	entry := Entry{Document: batch.Document, Records: len(records)}
+	entry := Entry{Document: batch.Document, Records: countRecords(records[0], len(records))}
 	if len(records) < anchor.Records {
 		entry.Erased = records
 	}

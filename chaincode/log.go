@@ -63,6 +63,14 @@ func (e *Entry) position(n int) string {
 	return fmt.Sprintf("%016x-%s-%04x", math.MaxInt64-e.Time.UnixNano(), e.TxID, n)
 }
 
+// countRecords leaves out of n records, the lowest of which is first, a table's header.
+func countRecords(first, n int) int {
+	if first == 0 {
+		return n - 1
+	}
+	return n
+}
+
 // log completes the transaction's entries, writes them and makes them its event.
 func (tx *transaction) log(kind, owner string, entries ...Entry) error {
 	if tx.peer.Now().Sub(tx.time).Abs() > maxClockSkew {

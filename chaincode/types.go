@@ -131,8 +131,8 @@ type Entry struct {
 	// Actor made the transaction, as USER@ORG.
 	Actor string `json:"actor"`
 
-	// Records counts the records anchored or erased, and Erased numbers the
-	// latter unless they are a whole batch.
+	// Records counts the records anchored or erased, without a table's header.
+	// Erased numbers the latter unless they are a whole batch.
 	Records  int     `json:"records,omitempty"`
 	Erased   []int   `json:"erased,omitempty"`
 	Entities int     `json:"entities,omitempty"`

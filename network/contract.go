@@ -120,13 +120,8 @@ func (c *Contract) endorse(ctx context.Context, call Call) (receipt *Receipt, er
 func (c *Contract) submit(ctx context.Context, lag time.Duration, call Call) (result []byte, commit Commit, err error) {
 	err = c.retry(ctx, lag, func() error {
 		result, commit, err = c.ledger.Submit(ctx, call)
-		if call.Majority && errors.Is(err, chaincode.ErrUnchanged) {
-			// Any endorser may have said so. Only the owner's word counts.
-			alone := call
-			alone.Majority = false
-			if _, err = c.ledger.Evaluate(ctx, alone); err == nil {
-				return fmt.Errorf("%w: the peers disagree on whether %s has been committed", ErrConflict, call.Function)
-			}
+		if call.Majority && (errors.Is(err, chaincode.ErrUnchanged) || errors.Is(err, chaincode.ErrDenied)) {
+			return c.confirm(ctx, call, err)
 		}
 		return err
 	})
@@ -134,6 +129,16 @@ func (c *Contract) submit(ctx context.Context, lag time.Duration, call Call) (re
 		return nil, Commit{}, nil
 	}
 	return result, commit, err
+}
+
+// confirm puts a refused call to the owner's peer alone. The refusal may have
+// come from any endorser: one that lags, or one that falsely says "done already".
+func (c *Contract) confirm(ctx context.Context, call Call, refusal error) error {
+	call.Majority = false
+	if _, err := c.ledger.Evaluate(ctx, call); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w: %s accepts the call, but another endorser says: %v", ErrConflict, call.Org, refusal)
 }
 
 func query[T any](ctx context.Context, c *Contract, call Call) (T, error) {

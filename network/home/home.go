@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 
 	"sealbook/internal/durable"
+	"sealbook/network/embedded"
 )
 
 const (
@@ -90,6 +91,9 @@ func Open(dir string) (*Home, error) {
 // create can be repeated and raced: each step either finds its work done or
 // publishes it whole, and the configuration comes last.
 func (h *Home) create() (config, error) {
+	if err := embedded.Create(h.path(storeDir)); err != nil {
+		return config{}, err
+	}
 	if _, err := h.EnsureOrg(firstOrg); err != nil {
 		return config{}, err
 	}

@@ -1,6 +1,7 @@
 package home
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,7 +44,7 @@ func (h *Home) EnsureOrg(org string) (*identity.CA, error) {
 			return nil, err
 		}
 	}
-	return h.CA(org)
+	return h.member(context.Background(), org)
 }
 
 func createOrg(dir, org string) error {
