@@ -6,12 +6,13 @@ import (
 	"sealbook/internal/entity"
 )
 
-// A Header is the public part of a sealed file. Apart from the format, nothing
-// in it depends on the document.
+// A Header is the public part of a sealed file. Apart from the format and
+// encoding, nothing in it depends on the document.
 type Header struct {
 	Owner    string
 	Document string
 	Format   string
+	Encoding string
 	// Model names the detector, and Types lists what it can find beyond the built-in types.
 	Model string
 	Types []string
@@ -20,10 +21,14 @@ type Header struct {
 	Original bool
 }
 
+func (h *Header) fields() []*string {
+	return []*string{&h.Owner, &h.Document, &h.Format, &h.Encoding, &h.Model}
+}
+
 func (h *Header) encode() []byte {
 	var b []byte
-	for _, field := range []string{h.Owner, h.Document, h.Format, h.Model} {
-		b = appendField(b, field)
+	for _, field := range h.fields() {
+		b = appendField(b, *field)
 	}
 	b = appendCount(b, len(h.Types))
 	for _, t := range h.Types {
@@ -37,7 +42,10 @@ func (h *Header) encode() []byte {
 
 func parseHeader(b []byte) (*Header, error) {
 	c := cursor{rest: b}
-	h := &Header{Owner: string(c.field()), Document: string(c.field()), Format: string(c.field()), Model: string(c.field())}
+	h := new(Header)
+	for _, field := range h.fields() {
+		*field = string(c.field())
+	}
 	for range c.items(4) {
 		h.Types = append(h.Types, string(c.field()))
 	}

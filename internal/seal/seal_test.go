@@ -16,7 +16,7 @@ import (
 	"sealbook/internal/entity"
 )
 
-var testHeader = &Header{Owner: "org1", Document: "000102030405060708090a0b0c0d0e0f", Format: "csv", Model: "test"}
+var testHeader = &Header{Owner: "org1", Document: "000102030405060708090a0b0c0d0e0f", Format: "csv", Encoding: "utf-8", Model: "test"}
 
 // content builds a record from text, type, value, text, type, value, ..., text.
 func content(parts ...string) Content {
@@ -252,15 +252,21 @@ func TestTheOriginalNeedsEveryKeyOfEveryRecord(t *testing.T) {
 	b := h.Seal(1, seeds, []Content{payment, payment})
 	seed := NewOriginalSeed()
 	seed.Add(b.Shares)
-	original := &h.SealOriginal(3, seed, []byte("%PDF")).Records[0]
+	deposited := seeded(2, 1)
+	original := &h.SealOriginal(3, seed, deposited, []byte("%PDF")).Records[0]
 
-	seed = NewOriginalSeed()
-	seed.Add(open(t, b, seeds, 0, entity.Body, entity.Money, entity.Organization).Share)
-	_, err := h.OpenOriginal(original, seed)
+	openWith := func(records int, keyType string) ([]byte, error) {
+		seed := NewOriginalSeed()
+		for i := range records {
+			seed.Add(open(t, b, seeds, i, entity.Organization, entity.Body, entity.Money).Share)
+		}
+		return h.OpenOriginal(original, seed, TypeKey(deposited, h.Owner, h.Document, 3, keyType))
+	}
+	_, err := openWith(1, entity.Attachment)
 	require.ErrorIs(t, err, ErrInvalid)
-
-	seed.Add(open(t, b, seeds, 1, entity.Organization, entity.Body, entity.Money).Share)
-	got, err := h.OpenOriginal(original, seed)
+	_, err = openWith(2, entity.Body)
+	require.ErrorIs(t, err, ErrInvalid)
+	got, err := openWith(2, entity.Attachment)
 	require.NoError(t, err)
 	assert.Equal(t, "%PDF", string(got))
 }

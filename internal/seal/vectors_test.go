@@ -54,7 +54,7 @@ func TestVectors(t *testing.T) {
 	sorted := [][]byte{body, money}
 	slices.SortFunc(sorted, slices.Compare)
 	sections := hash(count(2), sorted[0], sorted[1])
-	header := hash(field("org1"), field(testHeader.Document), field("csv"), field("test"), count(0), []byte{0})
+	header := hash(field("org1"), field(testHeader.Document), field("csv"), field("utf-8"), field("test"), count(0), []byte{0})
 	root := hash([]byte{0}, field("sealbook/1 leaf"), header, number(1), field(string(entityHash)), sections)
 
 	b := testHeader.Seal(1, seed, []Content{content("Pay ", "MONEY", "EUR 12.50", ".\n")})
