@@ -4,12 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"sealbook/client"
+	"sealbook/internal/document"
+	"sealbook/network/home"
 )
 
 const (
-	exitDone   = 0
-	exitFailed = 1
-	exitUsage  = 2
+	exitDone    = 0
+	exitFailed  = 1
+	exitUsage   = 2
+	exitRefused = 3
 )
 
 // usageError marks a wrong call.
@@ -20,7 +25,12 @@ func usagef(format string, args ...any) error {
 }
 
 func exitCode(err error) int {
-	if errors.As(err, new(usageError)) {
+	switch {
+	case errors.Is(err, client.ErrNotVerified):
+		return exitFailed
+	case errors.Is(err, client.ErrDenied), errors.Is(err, client.ErrErased):
+		return exitRefused
+	case errors.As(err, new(usageError)), errors.Is(err, client.ErrArgument), errors.Is(err, document.ErrOption), errors.Is(err, home.ErrBadName):
 		return exitUsage
 	}
 	return exitFailed

@@ -2,8 +2,15 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"sealbook/client"
 )
 
 // printJSON writes v to stdout as one line.
@@ -13,4 +20,57 @@ func writeJSON(w io.Writer, v any) error {
 	enc := json.NewEncoder(w)
 	enc.SetEscapeHTML(false)
 	return enc.Encode(v)
+}
+
+// row is one labelled line of a report.
+func row(label, format string, args ...any) string {
+	return fmt.Sprintf("  %-9s %s\n", label, fmt.Sprintf(format, args...))
+}
+
+func list(items []string) string {
+	if len(items) == 0 {
+		return "nothing"
+	}
+	return strings.Join(items, ", ")
+}
+
+func listParties(parties []client.Party) string {
+	names := make([]string, len(parties))
+	for i, p := range parties {
+		names[i] = p.Org + "=" + p.Role
+	}
+	return list(names)
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// plain quotes a text that holds a line break, or anything else that a terminal would act on.
+func plain(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}
+
+// writeValues lists entities in full, one a line.
+func writeValues(w io.Writer, values []client.Value) error {
+	for _, v := range values {
+		path := ""
+		if v.Path != "" {
+			path = "  (" + plain(v.Path) + ")"
+		}
+		if _, err := fmt.Fprintf(w, "  record %d  %-16s  %s%s\n", v.Record, plain(v.Type), plain(v.Text), path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// report prints a command's result: v with --json, and else the text.
+func (a *app) report(v any, format string, args ...any) error {
+	if a.json {
+		return printJSON(v)
+	}
+	_, err := fmt.Printf(format, args...)
+	return err
 }

@@ -35,8 +35,11 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.detectCommand(), a.redactCommand())
 
 	// Ledger.
+	root.AddCommand(a.submitCommand(), a.openCommand(), a.verifyCommand(), a.proveCommand(), a.trustCommand())
+	root.AddCommand(a.eraseCommand(), a.findCommand(), a.logCommand(), a.revokeCommand(), a.policyCommand(), a.demoCommand())
 
 	// Administration.
+	root.AddCommand(a.identityCommand())
 
 	// Models.
 	root.AddCommand(a.teachCommand(), a.suggestCommand())

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"sealbook/chaincode"
+	"sealbook/client"
+)
+
+func (a *app) logCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "log [FILE.sealed]",
+		Short: "List anchors, grants, erasures and policy changes",
+		Long: `List the ledger's anchors, grants, revocations, erasures and policy changes, or those of one document,
+newest first. Every grant is here. Reads with keys that were released, and refused requests, are not.`,
+		Example: "  sealbook log --kind grant invoice.xml.sealed",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	var query client.LogQuery
+	cmd.Flags().StringVar(&query.Kind, "kind", "", "only entries of this `KIND`: anchor, grant, revoke, erase or policy")
+	cmd.Flags().StringVar(&query.Owner, "owner", "", "only those of the owner `ORG`")
+	cmd.Flags().StringVar(&query.Reader, "reader", "", "only the grants to `ORG` or USER@ORG")
+	cmd.Flags().IntVar(&query.Limit, "limit", chaincode.DefaultLogPage, "show `N` entries a page")
+	cmd.Flags().StringVar(&query.Cursor, "cursor", "", "go on from the `CURSOR` that the page before gave")
+	all := cmd.Flags().Bool("all", false, "show every page")
+	cmd.RunE = a.connected(func(ctx context.Context, c *client.Client, args []string) error {
+		for _, name := range args {
+			if err := withSealed(name, func(sealed io.ReadSeeker) (err error) {
+				query.Document, err = client.Identify(sealed)
+				return err
+			}); err != nil {
+				return err
+			}
+		}
+		if *all {
+			query.Limit = chaincode.MaxLogPage
+		}
+		return withOutput("", func(w io.Writer) error {
+			for {
+				page, err := c.Log(ctx, query)
+				if err != nil {
+					return err
+				}
+				if query.Cursor = page.Next; *all {
+					page.Next = ""
+				} else if page.Next != "" {
+					fmt.Fprintf(os.Stderr, "There are older entries: add --all, or --cursor %s\n", page.Next)
+				}
+				if err := a.writeLogPage(w, page); err != nil || !*all || query.Cursor == "" {
+					return err
+				}
+			}
+		})
+	})
+	return cmd
+}
+
+// writeLogPage writes an entry a line. In JSON, the last carries the next page's cursor.
+func (a *app) writeLogPage(w io.Writer, page *client.LogPage) (err error) {
+	for i, e := range page.Entries {
+		line := struct {
+			client.LogEntry
+			Next string `json:"next,omitempty"`
+		}{LogEntry: e}
+		if i == len(page.Entries)-1 {
+			line.Next = page.Next
+		}
+		if a.json {
+			err = writeJSON(w, line)
+		} else {
+			_, err = fmt.Fprintf(w, "%s  block %-4d %-6s  %s  %s\n", timestamp(e.Time), e.Block, e.Kind, plain(e.Actor), describeEntry(e))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describeEntry(e client.LogEntry) string {
+	text := e.Document.String() + ": "
+	switch e.Kind {
+	case chaincode.KindAnchor:
+		text += plural(e.Records, "record", "records") + ", " + plural(e.Entities, "entity hash", "entity hashes")
+		if len(e.Parties) > 0 {
+			text += ", for " + listParties(e.Parties)
+		}
+	case chaincode.KindGrant:
+		text += fmt.Sprintf("%s, grant %s", plural(len(e.Types), "type", "types"), e.Grant)
+		if e.Purpose != "" {
+			text += fmt.Sprintf(", to %q", e.Purpose)
+		}
+	case chaincode.KindRevoke:
+		text += fmt.Sprintf("grant %s to %s", e.Grant, plain(e.Reader))
+	case chaincode.KindErase:
+		text += plural(e.Records, "record", "records")
+	case chaincode.KindPolicy:
+		return fmt.Sprintf("version %d of the policy of %s", e.PolicyVersion, e.Owner)
+	}
+	return text
+}
+
+func (a *app) revokeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "revoke GRANT",
+		Short: "End a grant that the log lists",
+		Long: `End a grant on one of your organisation's documents, so that it releases no more keys. Keys that it has
+released stay known. The reader can ask for a new grant; to refuse that, change the policy.`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.connected(func(ctx context.Context, c *client.Client, args []string) error {
+			if err := c.Revoke(ctx, args[0]); err != nil {
+				return err
+			}
+			return a.report(map[string]string{"revoked": args[0]}, "revoked grant %s\n", args[0])
+		}),
+	}
+}
