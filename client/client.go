@@ -70,15 +70,19 @@ func connect(ctx context.Context, h *home.Home, name string, detector func() (*m
 	if err != nil {
 		return nil, err
 	}
+	c := &Client{home: h, identity: id, detector: detector}
+	c.use(contract)
+	return c, nil
+}
+
+func (c *Client) use(contract *network.Contract) {
 	anchor := func(ctx context.Context, batches []network.Batch) error {
 		_, err := contract.Anchor(ctx, batches)
 		return err
 	}
-	return &Client{
-		home: h, identity: id, contract: contract, detector: detector,
-		deposits: newBatcher(contract.Deposit, func(d network.Deposit) int { return len(d.Wrapped) }),
-		anchors:  newBatcher(anchor, func(b network.Batch) int { return len(b.Hashes) }),
-	}, nil
+	c.contract = contract
+	c.deposits = newBatcher(contract.Deposit, func(d network.Deposit) int { return len(d.Wrapped) })
+	c.anchors = newBatcher(anchor, func(b network.Batch) int { return len(b.Hashes) })
 }
 
 // Close ends the connection to the ledger.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 
+	"sealbook/chaincode"
 	"sealbook/internal/seal"
 )
 
@@ -13,6 +14,29 @@ import (
 // changes, newest first. Every grant is in it; reads and refusals are not.
 func (c *Client) Log(ctx context.Context, query LogQuery) (*LogPage, error) {
 	return c.contract.Log(ctx, query)
+}
+
+// WholeLog yields the entries of every page from query.Cursor on.
+func (c *Client) WholeLog(ctx context.Context, query LogQuery) iter.Seq2[LogEntry, error] {
+	return func(yield func(LogEntry, error) bool) {
+		query := query
+		query.Limit = chaincode.MaxLogPage
+		for {
+			page, err := c.Log(ctx, query)
+			if err != nil {
+				yield(LogEntry{}, err)
+				return
+			}
+			for _, e := range page.Entries {
+				if !yield(e, nil) {
+					return
+				}
+			}
+			if query.Cursor = page.Next; page.Next == "" {
+				return
+			}
+		}
+	}
 }
 
 // Events yields what the log gains after a checkpoint, in the ledger's order,

@@ -22,7 +22,8 @@ func (c *Client) fingerprint(salt []byte, doc Document, opts SubmitOptions, dete
 	}
 	slices.Sort(parties)
 	h := hmac.New(sha256.New, salt)
-	fmt.Fprintf(h, "%q %q %t %q %q %q\n", c.Org(), strings.Join(parties, ","), opts.ShareBody, doc.Format, doc.Encoding, detector.ID())
+	fmt.Fprintf(h, "%q %q %t %q %q %q %t %q\n", c.Org(), strings.Join(parties, ","), opts.ShareBody,
+		doc.Format, doc.Encoding, detector.ID(), opts.Find != nil, opts.FindID)
 	return h
 }
 

@@ -67,7 +67,9 @@ func (c *Client) sealToJournal(ctx context.Context, j *job, doc Document, opts S
 	defer w.close()
 
 	original := seal.NewOriginalSeed()
-	sealRun := func(_ context.Context, run []model.Scanned) (sealedBatch, error) { return sealRecords(header, run), nil }
+	sealRun := func(_ context.Context, run []model.Scanned) (sealedBatch, error) {
+		return sealRecords(header, run), nil
+	}
 	for b, err := range ordered.Map(ctx, runtime.GOMAXPROCS(0)+1, runs(records), sealRun) {
 		if err == nil {
 			err = w.add(b)

@@ -13,7 +13,10 @@ type SubmitOptions struct {
 	// ShareBody lets a carrier or a bank see the text between the entities.
 	ShareBody bool
 	// Find, if set, is asked for the entities instead of the detector.
-	Find Finder
+	// A submission counts as repeated only if its FindID is the same too, so
+	// change that whenever Find's answers change.
+	Find   Finder
+	FindID string
 	// Progress, if set, is called as records are "sealed" and then "anchored".
 	Progress func(stage string, records int)
 }

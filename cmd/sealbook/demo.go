@@ -130,9 +130,5 @@ func (d *demo) prove(c *client.Client, w io.Writer) error {
 }
 
 func (d *demo) log(c *client.Client, w io.Writer) error {
-	page, err := c.Log(d.ctx, client.LogQuery{})
-	if err != nil {
-		return err
-	}
-	return new(app).writeLogPage(w, page)
+	return new(app).writeLog(w, c.WholeLog(d.ctx, client.LogQuery{}))
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"sealbook/chaincode"
 	"sealbook/client"
+	"sealbook/internal/ordered"
 )
 
 func (a *app) logCommand() *cobra.Command {
@@ -37,41 +39,30 @@ newest first. Every grant is here. Reads with keys that were released, and refus
 				return err
 			}
 		}
-		if *all {
-			query.Limit = chaincode.MaxLogPage
-		}
 		return withOutput("", func(w io.Writer) error {
-			for {
-				page, err := c.Log(ctx, query)
-				if err != nil {
-					return err
-				}
-				if query.Cursor = page.Next; *all {
-					page.Next = ""
-				} else if page.Next != "" {
-					fmt.Fprintf(os.Stderr, "There are older entries: add --all, or --cursor %s\n", page.Next)
-				}
-				if err := a.writeLogPage(w, page); err != nil || !*all || query.Cursor == "" {
-					return err
-				}
+			if *all {
+				return a.writeLog(w, c.WholeLog(ctx, query))
 			}
+			page, err := c.Log(ctx, query)
+			if err != nil {
+				return err
+			}
+			if page.Next != "" {
+				fmt.Fprintf(os.Stderr, "There are older entries: add --all, or --cursor %s\n", page.Next)
+			}
+			return a.writeLog(w, ordered.Values(page.Entries))
 		})
 	})
 	return cmd
 }
 
-// writeLogPage writes an entry a line. In JSON, the last carries the next page's cursor.
-func (a *app) writeLogPage(w io.Writer, page *client.LogPage) (err error) {
-	for i, e := range page.Entries {
-		line := struct {
-			client.LogEntry
-			Next string `json:"next,omitempty"`
-		}{LogEntry: e}
-		if i == len(page.Entries)-1 {
-			line.Next = page.Next
+func (a *app) writeLog(w io.Writer, entries iter.Seq2[client.LogEntry, error]) error {
+	for e, err := range entries {
+		if err != nil {
+			return err
 		}
 		if a.json {
-			err = writeJSON(w, line)
+			err = writeJSON(w, e)
 		} else {
 			_, err = fmt.Fprintf(w, "%s  block %-4d %-6s  %s  %s\n", timestamp(e.Time), e.Block, e.Kind, plain(e.Actor), describeEntry(e))
 		}
