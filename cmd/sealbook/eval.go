@@ -39,6 +39,9 @@ the model knows by another name, such as PER for PERSON, are renamed.`,
 			if err != nil {
 				return err
 			}
+			if len(corpus.Types(examples)) == 0 {
+				return fmt.Errorf(`%s: no entity is labelled; JSON Lines list them under "entities"`, args[0])
+			}
 			types, predict, err := a.predictor(examples)
 			if err != nil {
 				return err

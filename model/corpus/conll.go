@@ -27,8 +27,11 @@ func (c *conll) add(line []byte) error {
 	if !utf8.Valid(line) {
 		return errEncoding
 	}
-	text := string(line)
-	columns := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' })
+	text := strings.TrimRight(string(line), "\r")
+	if strings.Contains(text, "\r") {
+		return errors.New("the lines end in a bare carriage return: save the file with Unix or Windows line ends")
+	}
+	columns := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' })
 	if len(columns) == 0 || columns[0] == "-DOCSTART-" {
 		c.finish()
 		return nil

@@ -74,6 +74,7 @@ func TestErrorsNameTheLineAndNoneOfTheText(t *testing.T) {
 		"a O\nSecret X-PER\n":                            "f:2: expected JSON Lines, or a token",
 		"a O\nSecret B-\n":                               "f:2: expected JSON Lines, or a token",
 		"a O\nSecret\xd6 O\n":                            "f:2: the line is not UTF-8",
+		"Secret B-PER\ra O\r":                            "f:1: the lines end in a bare carriage return",
 		"\n\n":                                           "f: there are no examples",
 		compressed(t, jsonLine)[:40]:                     "f: unexpected EOF",
 	} {

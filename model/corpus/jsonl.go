@@ -2,9 +2,11 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"sealbook/internal/entity"
@@ -73,10 +75,7 @@ func ParseLine(line []byte) (Example, error) {
 			return Example{}, fmt.Errorf("entity %d spans %d to %d, which is not a part of a text of %d characters",
 				i+1, *e.Start, *e.End, len(offsets)-1)
 		}
-		span := Span{Start: offsets[*e.Start], End: offsets[*e.End], Label: e.Label}
-		if span.Label == "" {
-			span.Label = e.Type
-		}
+		span := Span{Start: offsets[*e.Start], End: offsets[*e.End], Label: strings.TrimSpace(cmp.Or(e.Label, e.Type))}
 		if err := checkLabel(span); err != nil {
 			return Example{}, fmt.Errorf("entity %d: %w", i+1, err)
 		}

@@ -35,8 +35,14 @@ func (m *Model) Calibrate(examples []corpus.Example) {
 	m.calibration = uncalibrated
 	var outcomes []outcome
 	for i, spans := range m.Predict(corpus.Texts(examples)) {
+		example, gold := examples[i], outermost(examples[i].Entities)
 		for j, span := range spans {
-			if s := corpus.Score(examples[i:i+1], Labels([][]Span{spans[j : j+1]})); s.Predicted > 0 {
+			// Only the first label that does not end before the span can bear on it.
+			for len(gold) > 0 && gold[0].End <= span.Start {
+				gold = gold[1:]
+			}
+			example.Entities = gold[:min(len(gold), 1)]
+			if s := corpus.Score([]corpus.Example{example}, Labels([][]Span{spans[j : j+1]})); s.Predicted > 0 {
 				outcomes = append(outcomes, outcome{logOdds(span.Score), float64(s.Correct)})
 			}
 		}

@@ -33,10 +33,14 @@ func (tr *trainer) state() []*nn.Param {
 	return slices.Concat(tr.params, tr.best, tr.optimizer.State())
 }
 
-// identify hashes the model's shape, the options, and the first epoch's data.
+// identify hashes the model's shape and encoder, the options, and the first epoch's data.
 func (tr *trainer) identify() (string, error) {
-	hash := sha256.New()
-	err := json.NewEncoder(hash).Encode([]any{tr.model.Config, tr.model.types, tr.Options, tr.Examples(0), tr.Dev})
+	m, hash := tr.model, sha256.New()
+	parts := []any{m.Config, m.types, m.vocabulary, tr.Options, tr.Examples(0), tr.Dev}
+	if e := m.encoder; e != nil {
+		parts = append(parts, e.Config(), e.Frozen(), e.Params()[0].Row(0))
+	}
+	err := json.NewEncoder(hash).Encode(parts)
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 

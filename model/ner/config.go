@@ -30,7 +30,7 @@ type Config struct {
 
 // DefaultConfig returns FSPN-NER at a size that trains in minutes on two cores.
 func DefaultConfig() Config {
-	return Config{Arch: "fspn", Embedding: 100, Hidden: 128, Layers: 1, Metric: 64, MinCount: 2, MaxFeatures: 200_000}
+	return Config{Arch: "fspn", Embedding: 100, Hidden: 96, Layers: 2, Metric: 64, MinCount: 2, MaxFeatures: 200_000}
 }
 
 // Validate reports a setting that no network can have.

@@ -58,7 +58,7 @@ func orders(n int, seed uint64) []corpus.Example {
 
 func smallConfig() Config {
 	c := DefaultConfig()
-	c.Embedding, c.Hidden, c.Metric = 16, 16, 8
+	c.Embedding, c.Hidden, c.Layers, c.Metric = 16, 16, 1, 8
 	return c
 }
 

@@ -57,8 +57,8 @@ type Options struct {
 // DefaultOptions returns the settings that were chosen on the dev set of the Resume corpus.
 func DefaultOptions() Options {
 	return Options{
-		Epochs: 30, Rate: 0.006, Patience: 12, BatchTokens: 1024,
-		Dropout: 0.3, FeatureDropout: 0.2, Lambda: 0.98, Adversarial: 0.1, WeightDecay: 0.1,
+		Epochs: 30, Rate: 0.005, Patience: 12, BatchTokens: 1024,
+		Dropout: 0.3, FeatureDropout: 0.2, Lambda: 0.98, Adversarial: 0.15, WeightDecay: 0.1,
 		Workers: min(runtime.GOMAXPROCS(0), 4),
 	}
 }

@@ -59,12 +59,23 @@ func (m *Model) samples(examples []corpus.Example) ([]sample, error) {
 	return samples, nil
 }
 
-// mentions widens spans to whole tokens. Of those that overlap it keeps the first, and of those the longest.
-func (m *Model) mentions(spans []corpus.Span, tokens []Token) ([]mention, error) {
+// outermost sorts spans. Of those that overlap it keeps the first, and of those the longest.
+func outermost(spans []corpus.Span) []corpus.Span {
 	spans = slices.Clone(spans)
 	slices.SortStableFunc(spans, func(a, b corpus.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
-	var mentions []mention
+	kept := spans[:0]
 	for _, span := range spans {
+		if len(kept) == 0 || kept[len(kept)-1].End <= span.Start {
+			kept = append(kept, span)
+		}
+	}
+	return kept
+}
+
+// mentions widens spans to whole tokens.
+func (m *Model) mentions(spans []corpus.Span, tokens []Token) ([]mention, error) {
+	var mentions []mention
+	for _, span := range outermost(spans) {
 		next := mention{
 			start: sort.Search(len(tokens), func(i int) bool { return tokens[i].End > span.Start }),
 			end:   sort.Search(len(tokens), func(i int) bool { return tokens[i].Start >= span.End }),

@@ -65,3 +65,16 @@ func TestDamageIsReported(t *testing.T) {
 	_, err = Load(t.TempDir())
 	assert.ErrorContains(t, err, "holds no model")
 }
+
+// The file was written by the first release. Never write it again: it shows
+// that tokens, hashes and layers still mean what stored models assume.
+func TestAModelOfVersion1StillReadsTheSame(t *testing.T) {
+	m, err := Load(filepath.Join("testdata", "version1"))
+	require.NoError(t, err)
+	want := marked("Goods from [ORGANIZATION Kolino Ltd] were signed for by [PERSON Zumarel].\n货物由[ORGANIZATION 远安公司]发出。")
+	found := m.Predict([]string{want.Text})
+	require.Equal(t, want.Entities, Labels(found)[0])
+	for i, score := range []float32{0.9999334, 0.9989069, 0.9974117} {
+		assert.InDelta(t, logOdds(score), logOdds(found[0][i].Score), 0.05)
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Token is a run of letters, a run of digits, or any other single character,
@@ -89,10 +91,10 @@ func appendTokens(dst []Token, text string, at, limit int) (tokens []Token, more
 func (t *Token) read(text string, r rune, size int) int {
 	const fnvPrime = 1099511628211
 	at, k := t.Start, t.kind
-	length, capitals, leading := 0, 0, false
+	length, capitals, leading, marked := 0, 0, false, false
 	var hash, head, tail uint64
 	for {
-		if k != mark {
+		if marked = marked || k == mark; k != mark {
 			if k == letters {
 				if small := unicode.ToLower(r); small != r {
 					r, capitals, leading = small, capitals+1, leading || length == 0
@@ -120,7 +122,20 @@ func (t *Token) read(text string, r rune, size int) int {
 	default:
 		t.letterCase = mixed
 	}
+	if marked {
+		t.compose(text[t.Start:at])
+	}
 	return at
+}
+
+// compose gives a token whose accents are characters of their own the features of its usual spelling.
+func (t *Token) compose(word string) {
+	if usual := norm.NFC.String(word); len(usual) < len(word) {
+		r, k, size := next(usual)
+		c := Token{kind: k}
+		c.read(usual, r, size)
+		t.hash, t.head, t.tail, t.length, t.letterCase = c.hash, c.head, c.tail, c.length, c.letterCase
+	}
 }
 
 // next returns the first character of text, in its usual width, with its kind and its size in bytes.

@@ -35,6 +35,12 @@ func TestTokensKnowTheirCaseAndGaps(t *testing.T) {
 	}
 }
 
+func TestAccentsMayBeComposedOrNot(t *testing.T) {
+	composed, decomposed := Tokenize("M\u00fcller")[0], Tokenize("Mu\u0308ller")[0]
+	composed.End++
+	assert.Equal(t, composed, decomposed)
+}
+
 func TestLexiconMatches(t *testing.T) {
 	l, err := (&Lexicon{
 		Vectors: [][]float32{{1}, {2}, {3}, {4}, {5}, {6}},

@@ -57,7 +57,7 @@ func (r *Results) Do(key string, seed uint64, run func() (Measures, error)) erro
 	if err != nil {
 		return fmt.Errorf("%s, seed %d: %w", key, seed, err)
 	}
-	log.Printf("%s, seed %d: %.4v", key, seed, measures)
+	log.Printf("%s, seed %d: %v", key, seed, measures)
 	r.runs = append(r.runs, result{key, seed, measures})
 	var data []byte
 	for _, run := range r.runs {
