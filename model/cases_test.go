@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"sealbook/internal/entity"
 )
 
 var mark = regexp.MustCompile(`⟦([A-Z0-9_]+) (.*?)⟧`)
@@ -53,5 +55,29 @@ func TestLabelIsContext(t *testing.T) {
 	} {
 		found := new(Detector).DetectRecords([][]Field{{{Label: c.label, Text: c.text}}})
 		assert.Equal(t, c.want, annotate(c.text, found[0]), c.label)
+	}
+}
+
+func TestDefault(t *testing.T) {
+	d, err := Default()
+	require.NoError(t, err)
+	checkCases(t, d, "testdata/default.txt")
+
+	name := func(text string) Field { return Field{Text: text, Kind: entity.Name, Type: entity.Person} }
+	assert.Equal(t, []string{"⟦ORGANIZATION Maria Gonzalez Ltd⟧", "⟦PERSON Maria Gonzalez⟧"}, annotateRecord(d, name("Maria Gonzalez Ltd"), name("Maria Gonzalez")))
+
+	found := d.Detect(strings.Repeat("the boxes were packed and sent. ", 4000) + "Signed by Anna Berg.")
+	require.NotEmpty(t, found)
+	assert.Equal(t, "Anna Berg", found[len(found)-1].Text)
+}
+
+func BenchmarkDetect(b *testing.B) {
+	d, err := Default()
+	require.NoError(b, err)
+	texts, err := backgroundTexts()
+	require.NoError(b, err)
+	b.SetBytes(int64(len(strings.Join(texts, ""))))
+	for b.Loop() {
+		d.DetectTexts(texts)
 	}
 }

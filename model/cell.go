@@ -36,6 +36,8 @@ type piece struct {
 	*cell
 	start, end int
 	candidates []span
+	// cues are the words that name a value, which the network may take for a name.
+	cues []span
 }
 
 const (
@@ -130,8 +132,13 @@ func (d *Detector) readAll(ctx context.Context, pieces []piece) error {
 // width is how many jobs are kept under way, so that no core waits for a slow one that is ahead in the order.
 func width() int { return 2 * runtime.GOMAXPROCS(0) }
 
+// cores admits one reader for each core, since more would add only their memory.
+var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 // read asks each source for the candidates of some pieces.
 func (d *Detector) read(pieces []piece) {
+	cores <- struct{}{}
+	defer func() { <-cores }()
 	var matches []rules.Match
 	for i := range pieces {
 		p := &pieces[i]
@@ -159,7 +166,11 @@ func (p *piece) add(matches []rules.Match, offset int, sure float32, rank rank) 
 		if m.Score >= sure {
 			s.rank = rank
 		}
-		if s.start >= p.start && s.start < p.end {
+		switch {
+		case s.start < p.start || s.start >= p.end:
+		case s.typ == rules.Cue:
+			p.cues = append(p.cues, s)
+		default:
 			p.candidates = append(p.candidates, s)
 		}
 	}

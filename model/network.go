@@ -35,7 +35,7 @@ func (d *Detector) predict(pieces []piece) {
 			p.candidates[0].typ = nameType(p.Field, found)
 			continue
 		}
-		p.candidates = append(p.candidates, refine(p.Text, found, p.candidates)...)
+		p.candidates = append(p.candidates, p.refine(found)...)
 		if d.teaching != nil {
 			d.teaching.propose(p, p.place(taught[i], offset))
 		}
@@ -71,7 +71,7 @@ func (p *piece) needsNetwork() bool {
 
 // nameType says whether a field that is one name is a person's or an organisation's.
 func nameType(f Field, found []span) string {
-	const overrule = 0.8
+	const overrule = 0.9
 	if rules.HasLegalForm(f.Text) {
 		return entity.Organization
 	}

@@ -8,18 +8,20 @@ import (
 	"sealbook/model/rules"
 )
 
-// refine corrects the network's spans, which are in order, by what is known of
-// the form of names, addresses and amounts. The patterns' candidates are its evidence.
-func refine(text string, found, patterns []span) []span {
-	guesses := slices.DeleteFunc(slices.Clone(patterns), func(s span) bool { return s.rank != guessed || s.score < rules.Likely })
-	slices.SortFunc(guesses, func(a, b span) int { return a.end - b.end })
+// refine corrects the network's spans, which are in order, by what the patterns
+// have found and by what is known of the form of names and addresses.
+func (p *piece) refine(found []span) []span {
+	if len(found) == 0 {
+		return nil
+	}
+	text := p.Text
+	guesses := slices.DeleteFunc(slices.Clone(p.candidates), func(s span) bool { return s.rank != guessed || s.score < rules.Likely })
+	cues := p.cues
 	var refined []span
 	for _, s := range found {
-		for len(guesses) > 0 && guesses[0].end <= s.start {
-			guesses = guesses[1:]
-		}
-		if isMeasure(s.typ) && len(guesses) > 0 && guesses[0].start <= s.start && guesses[0].end >= s.end {
-			continue // the pattern knows the unit
+		// A pattern knows a unit better than the network does.
+		if covers(&cues, s) || covers(&guesses, s) && isMeasure(s.typ) {
+			continue
 		}
 		if end := rules.LegalFormEnd(text, s.end); end > s.end && isName(s.typ) {
 			s.typ, s.end = entity.Organization, end
@@ -35,6 +37,15 @@ func refine(text string, found, patterns []span) []span {
 		}
 	}
 	return refined
+}
+
+// covers reports whether the first of some spans to reach s holds it whole. It
+// drops those before, so a pass over spans in order takes linear time.
+func covers(spans *[]span, s span) bool {
+	for len(*spans) > 0 && (*spans)[0].end <= s.start {
+		*spans = (*spans)[1:]
+	}
+	return len(*spans) > 0 && (*spans)[0].start <= s.start && (*spans)[0].end >= s.end
 }
 
 // isOneAddress reports whether an address goes on in the place after it or, in Chinese, starts with the one before.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"sealbook/internal/entity"
 )
 
 // A span is a candidate entity within one field.
@@ -80,7 +82,7 @@ func settle(text string, rivals []span, end int) []span {
 			}
 			rest.end = i
 			// What is left of an amount or a date is often just the word before it.
-			if rest = rest.trim(text, isMark); s.rank == typed || !isMeasure(s.typ) || strings.ContainsFunc(text[rest.start:rest.end], isNumeral) {
+			if rest = rest.trim(text, isMark); s.rank == typed || !isMeasure(s.typ) || saysMore(s.typ, text[rest.start:rest.end]) {
 				place(rest)
 			}
 		}
@@ -97,6 +99,9 @@ func (s span) trim(text string, drop func(rune) bool) span {
 	return s
 }
 
-func isNumeral(r rune) bool { return unicode.IsNumber(r) || unicode.Is(unicode.Han, r) }
+// saysMore reports whether the rest of a measure holds a number or, as 傍晚 does, a part of a Chinese date.
+func saysMore(typ, rest string) bool {
+	return strings.ContainsFunc(rest, func(r rune) bool { return unicode.IsNumber(r) || typ == entity.DateTime && unicode.Is(unicode.Han, r) })
+}
 
 func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

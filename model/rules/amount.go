@@ -59,10 +59,10 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 		exact(`RM Rs Rs. RS. Rp Rp. kr kr. Kr. Fr. SFr. Ksh KSh Dhs Euro EURO`))
 	prefixed := seq(notAfter(`sdn`), opt(char("-")), prefix, gap, opt(char("-")), amount, opt(char(" "), exact(`M B K m`), edge, not(char("&-"))), opt(char("-~"), amount, edge, uncounted),
 
-		opt(gap, alt(yuan, names, seq(codes, not(gap, n.figure)))))
+		opt(gap, alt(yuan, names, seq(codes, not(gap, n.figure)))), opt(words(`整`), not(words(`体 个 理 合 车 箱`))))
 
 	// "5 EUR", "1.234,50 €", "3万元". In "2 USD 10.00" the currency belongs to the second number.
-	suffix := alt(codes, signs, exact(`zł Kč kr Ft lei 원`))
+	suffix := alt(codes, signs, exact(`¢ zł Kč kr Ft lei 원`))
 	stolen := seq(digits(1, 4), gap, suffix, gap, n.figure, edge, uncounted, not(gap, suffix), not(char("/-:")))
 	suffixed := seq(not(stolen), opt(char("-")), amount, opt(n.to, amount), alt(
 		seq(gap, suffix, not(digits(1, 15))),

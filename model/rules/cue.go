@@ -68,9 +68,10 @@ func numbered(topics string) pattern { return seq(words(topics), link().marker) 
 
 var openingQuote = opt(char("\"'`"))
 
-// follow finds the values of a cue that starts at i.
-func (s *scanner) follow(c *cue, i int) {
-	if i = c.lead.match(s, i); i == none {
+// follow finds the values of a cue that starts at lead.
+func (s *scanner) follow(c *cue, lead int) {
+	i := c.lead.match(s, lead)
+	if i == none {
 		return
 	}
 	if c.bare {
@@ -82,7 +83,14 @@ func (s *scanner) follow(c *cue, i int) {
 	}
 	score := named
 	start, end := s.valueAfterLink(c, i)
-	if end == none {
+	if end != none {
+		// A longer link may hold a name in brackets.
+		const shortLink = 9
+		if start-i <= shortLink {
+			i = end
+		}
+		s.found = append(s.found, Match{Cue, lead, i, named})
+	} else {
 		if i = s.clauseEnd(i); i == none {
 			return
 		}

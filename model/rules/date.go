@@ -95,7 +95,7 @@ func addDates(g *grammar, n *numerals, d *dates) {
 		seq(monthNum, char("/"), year),
 	), edge)
 	g.rule(entity.DateTime, weak, alt(apart, afterRange), alt(
-		seq(between(1900, 2059, 4), not(alt(measure(), words(`人 名 位 家 多 余 万 亿 号 室 次 户 条`))), not(char("-/"), not(year), digits(3, 20)), notAlone),
+		seq(not(afterColon), between(1900, 2059, 4), not(alt(measure(), words(`人 名 位 家 多 余 万 亿 号 室 次 户 条`))), not(char("-/"), not(year), digits(3, 20)), notAlone),
 		seq(year, exact(`s 's`)),
 		seq(not(words(`may`)), capital, words(englishMonths)),
 	), edge)

@@ -35,7 +35,7 @@ func addIdentity(g *grammar, _ *numerals, d *dates) {
 	g.cue(entity.LicensePlate, alt(
 		words(`plate plates numberplate vehicle~registration vehicle~reg car~registration vrn vrm kennzeichen immatriculation 车牌 車牌 车号 牌照`),
 		numbered(`vehicle truck lorry trailer car`),
-	), seq(group, repeat(0, 4, alt(char("-"), seq(char(" "), not(run(upper, "", 4, 40)))), group, edge)).where(func(text []byte) bool {
+	), opt(province), seq(group, repeat(0, 4, alt(char("-"), seq(char(" "), not(run(upper, "", 4, 40)))), group, edge)).where(func(text []byte) bool {
 		return digit.count(text) > 0 && alnum.count(text) >= 4
 	}))
 }

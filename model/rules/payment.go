@@ -10,12 +10,13 @@ import (
 )
 
 func addPayment(g *grammar, _ *numerals, d *dates) {
-	g.rule(entity.IBAN, proven, apart, iban().where(passesIBAN), edge)
+	number := iban()
+	g.rule(entity.IBAN, proven, apart, number.where(passesIBAN), edge)
 	// A mistyped IBAN is as sensitive as a right one.
-	g.cue(entity.IBAN, words(`iban`), alt(iban(), seq(before(shape("AA99")), spacedCode(15, 34))))
+	g.cue(entity.IBAN, words(`iban`), alt(number, seq(not(number, edge), before(shape("AA99")), spacedCode(15, 34))))
 
 	bic := alt(shape("AAAAAAXX|AAAAAAXXXXX|AAAA AA XX|AAAA AA XX XXX")).where(hasCountry)
-	g.cue(entity.BIC, words(`bic swift swift/bic bic/swift swift-bic swift~bic swiftcode swift~address`), alt(seq(bic, edge), seq(shape("AAAAAAXX").where(hasCountry))))
+	g.cue(entity.BIC, words(`bic swift swift/bic bic/swift swift-bic swift~bic swiftcode swift~address`), alt(seq(bic, edge), shape("AAAAAAXX").where(hasCountry)))
 	g.rule(entity.BIC, Likely, apart, shape("AAAAAAXXXXX|AAAAAAXX").where(func(text []byte) bool {
 		// Without a cue it must not read as a word.
 		return hasCountry(text) && (digit.count(text[6:8]) > 0 && digit.count(text) < 5 || strings.HasSuffix(string(text), "XXX"))

@@ -20,8 +20,9 @@ func addPhones(g *grammar, _ *numerals, d *dates) {
 	})
 	national := seq(before(opt(char("(")), char("0"), digits(1, 5), char("-. /)")),
 		not(alt(inGroups, seq(alt(d.numeric, shape("99999-9999")), edge))), dialled(d, 9, 14))
+	bracketed := seq(before(char("("), digits(2, 3), char(")"), gap, digits(3, 5), char("- ")), dialled(d, 10, 11))
 	g.rule(entity.PhoneNumber, Sure, alt(apart, before(char("+("))),
-		alt(northAmerican, chineseMobile, chineseService, international, national.where(isGroupedAsPhone)), extension, edge, not(char("-"), digits(1, 20)))
+		alt(northAmerican, chineseMobile, chineseService, international, bracketed, national.where(isGroupedAsPhone)), extension, edge, not(char("-"), digits(1, 20)))
 	g.rule(entity.PhoneNumber, Likely, apart, before(char("0"), char("123456789")), digits(10, 11), edge)
 	g.rule(entity.PhoneNumber, weak, apart, not(char("01")), digits(10, 10), edge)
 

@@ -18,6 +18,9 @@ type Match struct {
 	Score      float32
 }
 
+// Cue is the type of a match that is no entity, but the words that name a value, such as "IBAN". It may include the value.
+const Cue = ""
+
 // The scores of the patterns. They order the readings of one span, and are not probabilities.
 const (
 	// weak matches have a shape that other things share: a year, a bare number.
