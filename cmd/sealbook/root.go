@@ -43,7 +43,7 @@ func (a *app) root() *cobra.Command {
 
 	// Models.
 	root.AddCommand(a.teachCommand(), a.suggestCommand())
-	root.AddCommand(a.trainCommand(), a.evalCommand(), a.pretrainCommand())
+	root.AddCommand(a.trainCommand(), a.evalCommand(), a.pretrainCommand(), a.transferCommand())
 
 	return root
 }

@@ -38,7 +38,7 @@ func (c Config) Validate() error {
 	if _, ok := archNamed(c.Arch); !ok {
 		return fmt.Errorf("unknown architecture %q: choose from %s", c.Arch, strings.Join(Archs(), ", "))
 	}
-	if a, _ := archNamed(c.Arch); a.name == HMM && c.Boundary {
+	if c.IsHMM() && c.Boundary {
 		return errors.New("an HMM has no features for the boundary module to pool")
 	}
 	for _, size := range []struct {

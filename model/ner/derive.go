@@ -11,11 +11,13 @@ import (
 // Derive returns a new model for the sources' types and vocabulary that starts
 // from all that m has learned and that still applies: the vectors of the
 // features that both know, the body, and the head as far as its shape allows.
-// It keeps m's shape, lexicon and encoder, and adds the boundary module if asked.
-func (m *Model) Derive(s Sources, withBoundary bool) (*Model, error) {
-	c := m.Config
-	c.Boundary = c.Boundary || withBoundary
-	derived, err := newWith(c, s, m.lexicon, m.encoder)
+// It keeps m's shape, lexicon and encoder.
+func (m *Model) Derive(s Sources) (*Model, error) {
+	encoder := m.encoder
+	if encoder != nil {
+		encoder = encoder.Fork()
+	}
+	derived, err := newWith(m.Config, s, m.lexicon, encoder)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +30,9 @@ func (m *Model) Derive(s Sources, withBoundary bool) (*Model, error) {
 		})
 	}
 	inherit(kept, m.params())
-	derived.inheritVectors(m, s.Examples)
+	if !m.Config.IsHMM() { // its vectors are scores of tags, and are counted anew
+		derived.inheritVectors(m, s.Examples)
+	}
 	return derived, nil
 }
 

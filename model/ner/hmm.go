@@ -13,6 +13,12 @@ import (
 // P(position | position before).
 const HMM = "hmm"
 
+// IsHMM reports whether the architecture is the [HMM].
+func (c Config) IsHMM() bool {
+	a, _ := archNamed(c.Arch)
+	return a.name == HMM
+}
+
 // unchanged is the context of a model in which a token speaks for itself.
 func unchanged(_ Config, in int, _ *rand.Rand) (nn.Layer, int) { return nn.Stack{}, in }
 

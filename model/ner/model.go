@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync"
 
 	"sealbook/internal/entity"
@@ -93,7 +92,7 @@ func (m *Model) validate() error {
 		return fmt.Errorf("there are %d entity types, and a model holds at most %d", len(m.types), entity.MaxTypes)
 	case slices.ContainsFunc(m.types, func(name string) bool { return !entity.ValidType(name) }):
 		return errors.New("the name of an entity type is not valid")
-	case strings.EqualFold(m.Config.Arch, HMM) && (m.lexicon != nil || m.encoder != nil):
+	case m.Config.IsHMM() && (m.lexicon != nil || m.encoder != nil):
 		return errors.New("an HMM reads tokens alone, and can use no encoder or lexicon")
 	}
 	return m.Config.Validate()

@@ -38,16 +38,15 @@ func TestAnotherTaskTrainsTheSharedBody(t *testing.T) {
 
 func TestDerivedModelKeepsWhatWasLearned(t *testing.T) {
 	texts := corpus.Texts(orders(10, 5))
-	same, err := shared().Derive(Sources{Examples: slices.Concat(orders(150, 1), orders(9, 6))}, false)
+	same, err := shared().Derive(Sources{Examples: slices.Concat(orders(150, 1), orders(9, 6))})
 	require.NoError(t, err)
 	require.NotEqual(t, shared().embedding.Rows, same.embedding.Rows)
 	require.Equal(t, Labels(shared().Predict(texts)), Labels(same.Predict(texts)))
 
-	other, err := shared().Derive(Sources{Examples: renamed(orders(9, 6))}, true)
+	other, err := shared().Derive(Sources{Examples: renamed(orders(9, 6))})
 	require.NoError(t, err)
 	require.Equal(t, shared().context.Params()[0].Data, other.context.Params()[0].Data)
 	require.NotEqual(t, shared().prototypes.Centers.Data, other.prototypes.Centers.Data)
-	require.NotNil(t, other.boundary)
 }
 
 func TestEntityVectorsAreNearerWithinAType(t *testing.T) {

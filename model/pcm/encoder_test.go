@@ -45,6 +45,21 @@ func TestFreezingAndRememberingChangeNoResult(t *testing.T) {
 	require.Len(t, e.memory.states, 2)
 }
 
+func TestForkLearnsOnItsOwn(t *testing.T) {
+	for frozen := range 2 {
+		e := loadTiny(t)
+		e.Freeze(frozen)
+		e.Quantize()
+		want, fork := e.Encode(nn.NewTape(), sentences).Data, e.Fork()
+		require.Equal(t, want, fork.Encode(nn.NewTape(), sentences).Data)
+		workers := nn.NewWorkers(1, 1)
+		workers.Run(func(_ int, tape *nn.Tape) float64 { return nntest.Project(tape, fork.Encode(tape, sentences)) })
+		nn.NewOptimizer(fork.Params()).Step(workers, 0.1, 1)
+		require.NotEqual(t, want, fork.Encode(nn.NewTape(), sentences).Data)
+		require.Equal(t, want, e.Encode(nn.NewTape(), sentences).Data)
+	}
+}
+
 func TestLongTextIsReadToItsEnd(t *testing.T) {
 	e := loadTiny(t)
 	for _, length := range []int{61, 62, 63, 110, 1000} {

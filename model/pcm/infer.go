@@ -35,6 +35,23 @@ func (e *Encoder) Freeze(layers int) {
 // Frozen returns the number of layers that do not learn.
 func (e *Encoder) Frozen() int { return e.frozen }
 
+// Fork returns an encoder that starts as e and learns on its own. The two share
+// what is frozen, so neither may be frozen otherwise afterwards.
+func (e *Encoder) Fork() *Encoder {
+	fork := newEncoder(e.config, e.tokenizer, nil)
+	if fork.frozen, fork.memory = e.frozen, e.memory; e.frozen > 0 {
+		fork.pieces, fork.positions, fork.segments, fork.norm = e.pieces, e.positions, e.segments, e.norm
+		copy(fork.layers, e.layers[:e.frozen])
+	}
+	own := fork.Params()
+	for i, p := range e.Params() {
+		if own[i] != p {
+			own[i].Data = slices.Clone(p.Data)
+		}
+	}
+	return fork
+}
+
 // Quantize rounds the frozen layers' matrices to int8, in which they run about
 // three times as fast.
 func (e *Encoder) Quantize() {
