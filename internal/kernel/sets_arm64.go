@@ -6,6 +6,7 @@ import "golang.org/x/sys/cpu"
 func supported() []set {
 	neon := portable
 	neon.name, neon.tile = "neon", tileNEON
+	neon.exp, neon.sigmoid, neon.tanh, neon.lstmForward = expNEON, sigmoidNEON, tanhNEON, lstmForwardNEON
 	neon.lanes = portablePanel // its tile reads a panel's four vectors as one
 	if cpu.ARM64.HasASIMDDP {
 		neon.name, neon.tileInt8 = "neon-dotprod", tileInt8NEON
