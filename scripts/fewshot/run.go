@@ -77,7 +77,7 @@ func (l *lab) pretrained(examples []corpus.Example, seed uint64) (*ner.Model, er
 	if err != nil {
 		return nil, err
 	}
-	return network.Derive(ner.Sources{Examples: append(relabel(l.pool[:500], nil), examples...), Seed: seed}, false)
+	return network.Derive(ner.Sources{Examples: append(relabel(l.pool[:500], nil), examples...), Seed: seed})
 }
 
 // budgets are the numbers of sentences labelled after the first five marks. Suggest works in rounds up to the last but one.
