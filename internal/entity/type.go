@@ -2,7 +2,11 @@
 // sealer and the contract share.
 package entity
 
-import "regexp"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // The built-in entity types. They have Presidio's names where it has one.
 const (
@@ -58,10 +62,13 @@ func Builtin() []string {
 // MaxTypes bounds the types of one detector, and so of one document.
 const MaxTypes = 255
 
-var typeName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{N}_./-]{0,63}$`)
-
 // ValidType reports whether name can be an entity type: up to 64 letters,
 // digits and the marks _ . / -, and not [Body].
 func ValidType(name string) bool {
-	return name != Body && typeName.MatchString(name)
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && (i == 0 || !strings.ContainsRune("_./-", r)) {
+			return false
+		}
+	}
+	return name != "" && name != Body && utf8.RuneCountInString(name) <= 64
 }
