@@ -6,8 +6,9 @@ package seal
 import (
 	"crypto/aes"
 	"crypto/cipher"
-	"crypto/hkdf"
+	"crypto/hmac"
 	"crypto/sha256"
+	"hash"
 )
 
 // Size is the length of a seed, a key, a salt and a hash.
@@ -31,9 +32,8 @@ type place struct {
 	record          int
 }
 
-// info starts the HKDF context of a derivation at p.
-func (p place) info(label, keyType string) []byte {
-	b := make([]byte, 0, 160)
+// appendInfo writes the HKDF context of a derivation at p.
+func (p place) appendInfo(b []byte, label, keyType string) []byte {
 	b = appendField(b, label)
 	b = appendField(b, p.owner)
 	b = appendField(b, p.document)
@@ -41,42 +41,74 @@ func (p place) info(label, keyType string) []byte {
 	return appendField(b, keyType)
 }
 
-// expand is HKDF-Expand. Seeds and keys are uniformly random, so the extract
-// step is not needed (RFC 5869, section 3.3).
-func expand(key, info []byte, length int) []byte {
-	out, err := hkdf.Expand(sha256.New, key, string(info), length)
-	if err != nil {
-		panic(err) // only for a length that this package never asks for
+// An expander is HKDF-Expand (RFC 5869, section 2.3) under one key. crypto/hkdf
+// gives the same bytes but keys a new HMAC for every call, which would be half
+// the cost of sealing. Seeds and keys are uniformly random, so the extract step
+// is not needed (section 3.3).
+type expander struct {
+	mac hash.Hash
+	// used says that mac must be reset, which costs more the first time than keying it did.
+	used bool
+	buf  []byte
+}
+
+func newExpander(key []byte) expander {
+	return expander{mac: hmac.New(sha256.New, key), buf: make([]byte, 0, 160)}
+}
+
+// block returns T(n), given T(n-1) followed by the info in e.buf.
+func (e *expander) block(n byte) [Size]byte {
+	if e.used {
+		e.mac.Reset()
 	}
-	return out
+	e.used = true
+	e.mac.Write(append(e.buf, n))
+	return [Size]byte(e.mac.Sum(e.buf[:0]))
+}
+
+// typeKey derives, from a record's seed, the key of one type.
+func (e *expander) typeKey(p place, keyType string) [Size]byte {
+	e.buf = p.appendInfo(e.buf[:0], labelKey, keyType)
+	return e.block(1)
 }
 
 // TypeKey derives the key that opens one type, or the body, of one record.
 func TypeKey(seed []byte, owner, documentID string, record int, keyType string) [Size]byte {
-	return [Size]byte(expand(seed, place{owner, documentID, record}.info(labelKey, keyType), Size))
+	e := newExpander(seed)
+	return e.typeKey(place{owner, documentID, record}, keyType)
+}
+
+// AppendTypeKeys appends the [TypeKey] of each of the types.
+func AppendTypeKeys(keys [][Size]byte, seed []byte, owner, documentID string, record int, types []string) [][Size]byte {
+	e := newExpander(seed)
+	for _, keyType := range types {
+		keys = append(keys, e.typeKey(place{owner, documentID, record}, keyType))
+	}
+	return keys
 }
 
 // A sectionKey is all that follows from the key of one type.
 type sectionKey struct {
+	expander
 	place   place
 	keyType string
 	key     [Size]byte
-	info    []byte
 	// commitment binds the ciphertext to this key, which AES-GCM alone does not
 	// do, and lets a reader find the section without its type being written down.
 	commitment [Size]byte
-	aesKey     []byte
 }
 
 func newSectionKey(p place, keyType string, key [Size]byte) sectionKey {
-	info := p.info(labelSection, keyType)
-	out := expand(key[:], info, 2*Size)
-	return sectionKey{p, keyType, key, info, [Size]byte(out[:Size]), out[Size:]}
+	k := sectionKey{expander: newExpander(key[:]), place: p, keyType: keyType, key: key}
+	k.buf = p.appendInfo(k.buf, labelSection, keyType)
+	k.commitment = k.block(1)
+	return k
 }
 
 // salt derives the salt of the entity at a position in the record.
 func (k *sectionKey) salt(position int) [Size]byte {
-	return [Size]byte(expand(k.key[:], appendNumber(k.place.info(labelSalt, k.keyType), position), Size))
+	k.buf = appendNumber(k.place.appendInfo(k.buf[:0], labelSalt, k.keyType), position)
+	return k.block(1)
 }
 
 // zeroNonce is safe because a key encrypts one message: seeds are never reused.
@@ -85,15 +117,20 @@ var zeroNonce [12]byte
 const tagSize = 16
 
 func (k *sectionKey) encrypt(dst, plaintext []byte) []byte {
-	return k.aead().Seal(dst, zeroNonce[:], plaintext, k.info)
+	aead, info := k.aead()
+	return aead.Seal(dst, zeroNonce[:], plaintext, info)
 }
 
 func (k *sectionKey) decrypt(ciphertext []byte) ([]byte, error) {
-	return k.aead().Open(nil, zeroNonce[:], ciphertext, k.info)
+	aead, info := k.aead()
+	return aead.Open(nil, zeroNonce[:], ciphertext, info)
 }
 
-func (k *sectionKey) aead() cipher.AEAD {
-	block, err := aes.NewCipher(k.aesKey)
+// aead returns the section's cipher, and its additional data, which is valid until k's next use.
+func (k *sectionKey) aead() (cipher.AEAD, []byte) {
+	k.buf = k.place.appendInfo(append(k.buf[:0], k.commitment[:]...), labelSection, k.keyType)
+	aesKey := k.block(2)
+	block, err := aes.NewCipher(aesKey[:])
 	if err != nil {
 		panic(err) // the key has 32 bytes
 	}
@@ -101,7 +138,7 @@ func (k *sectionKey) aead() cipher.AEAD {
 	if err != nil {
 		panic(err)
 	}
-	return aead
+	return aead, k.place.appendInfo(k.buf[:0], labelSection, k.keyType)
 }
 
 // EntityHash is the hash that the ledger holds for an entity.

@@ -60,10 +60,11 @@ type sealer struct {
 // the record's keys in s.keys, in the order of the sections.
 func (s *sealer) appendRecord(dst []byte, p place, seed []byte, c Content) []byte {
 	s.keys = s.keys[:0]
-	s.key(p, seed, entity.Body)
+	fromSeed := newExpander(seed)
+	s.key(p, &fromSeed, entity.Body)
 	dst = appendCount(dst, len(c.Values))
 	for position, v := range c.Values {
-		hash := EntityHash(s.key(p, seed, v.Type).salt(position), v.Type, v.Path, position, v.Text)
+		hash := EntityHash(s.key(p, &fromSeed, v.Type).salt(position), v.Type, v.Path, position, v.Text)
 		dst = append(dst, hash[:]...)
 	}
 
@@ -84,13 +85,13 @@ func (s *sealer) appendRecord(dst []byte, p place, seed []byte, c Content) []byt
 }
 
 // key returns the record's key of a type, deriving it on first use.
-func (s *sealer) key(p place, seed []byte, keyType string) *sectionKey {
+func (s *sealer) key(p place, fromSeed *expander, keyType string) *sectionKey {
 	for i := range s.keys {
 		if s.keys[i].keyType == keyType {
 			return &s.keys[i]
 		}
 	}
-	s.keys = append(s.keys, newSectionKey(p, keyType, TypeKey(seed, p.owner, p.document, p.record, keyType)))
+	s.keys = append(s.keys, newSectionKey(p, keyType, fromSeed.typeKey(p, keyType)))
 	return &s.keys[len(s.keys)-1]
 }
 

@@ -42,11 +42,8 @@ func open(t testing.TB, b *Batch, seeds []byte, i int, types ...string) *Opened 
 	return o
 }
 
-func keysOf(b *Batch, seeds []byte, i int, types []string) (keys [][Size]byte) {
-	for _, keyType := range types {
-		keys = append(keys, TypeKey(seeds[i*Size:][:Size], testHeader.Owner, testHeader.Document, b.Records[i].Number, keyType))
-	}
-	return keys
+func keysOf(b *Batch, seeds []byte, i int, types []string) [][Size]byte {
+	return AppendTypeKeys(nil, seeds[i*Size:][:Size], testHeader.Owner, testHeader.Document, b.Records[i].Number, types)
 }
 
 func text(o *Opened) string {

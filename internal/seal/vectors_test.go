@@ -3,7 +3,7 @@ package seal
 import (
 	"crypto/aes"
 	"crypto/cipher"
-	"crypto/hmac"
+	"crypto/hkdf"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -26,30 +26,30 @@ func TestVectors(t *testing.T) {
 		sum := sha256.Sum256(slices.Concat(parts...))
 		return sum[:]
 	}
-	mac := func(key []byte, parts ...[]byte) []byte {
-		h := hmac.New(sha256.New, key)
-		h.Write(slices.Concat(parts...))
-		return h.Sum(nil)
+	expand := func(key []byte, length int, info ...[]byte) []byte {
+		out, err := hkdf.Expand(sha256.New, key, string(slices.Concat(info...)), length)
+		require.NoError(t, err)
+		return out
 	}
 	info := func(label, keyType string) []byte {
 		return slices.Concat(field("sealbook/1 "+label), field("org1"), field(testHeader.Document), number(1), field(keyType))
 	}
 	seed := slices.Repeat([]byte{0x42}, 32)
 	section := func(keyType string, plaintext ...[]byte) (key, encoded []byte) {
-		key = mac(seed, info("key", keyType), []byte{1})
-		commitment := mac(key, info("section", keyType), []byte{1})
-		block, err := aes.NewCipher(mac(key, commitment, info("section", keyType), []byte{2}))
+		key = expand(seed, 32, info("key", keyType))
+		derived := expand(key, 64, info("section", keyType))
+		block, err := aes.NewCipher(derived[32:])
 		require.NoError(t, err)
 		gcm, err := cipher.NewGCM(block)
 		require.NoError(t, err)
 		padded := make([]byte, 128)
 		copy(padded, slices.Concat(plaintext...))
-		return key, append(commitment, field(string(gcm.Seal(nil, make([]byte, 12), padded, info("section", keyType))))...)
+		return key, append(derived[:32], field(string(gcm.Seal(nil, make([]byte, 12), padded, info("section", keyType))))...)
 	}
 
 	bodyKey, body := section("BODY", field("Pay "), field("[MONEY]"), field(".\n"))
 	moneyKey, money := section("MONEY", count(1), count(0), field("cell"), field("EUR 12.50"), field(""))
-	salt := mac(moneyKey, info("salt", "MONEY"), number(0), []byte{1})
+	salt := expand(moneyKey, 32, info("salt", "MONEY"), number(0))
 	entityHash := hash(field("sealbook/1 entity"), field(string(salt)), field("MONEY"), field("cell"), number(0), field("EUR 12.50"))
 	sorted := [][]byte{body, money}
 	slices.SortFunc(sorted, slices.Compare)
