@@ -31,14 +31,15 @@ type Data struct {
 // DefaultConfig returns NEFTL-Boud's network: a BiLSTM, the boundary module and a CRF.
 func DefaultConfig() ner.Config {
 	c := ner.DefaultConfig()
-	c.Arch, c.Boundary = "bilstm-crf", true
+	c.Arch, c.Boundary, c.Layers = "bilstm-crf", true, 1
 	return c
 }
 
 // DefaultOptions returns the settings for [Transfer].
 func DefaultOptions() ner.Options {
 	o := ner.DefaultOptions()
-	o.AdaGrad, o.Rate, o.Epochs, o.Patience, o.Adversarial, o.WeightDecay = true, 0.03, 20, 8, 0, 0
+	o.AdaGrad, o.Rate, o.Epochs, o.Patience = true, 0.03, 20, 8
+	o.FeatureDropout, o.Adversarial, o.WeightDecay = 0.15, 0, 0
 	return o
 }
 

@@ -26,7 +26,17 @@ FILES = ["config.json", "tokenizer_config.json", "vocab.txt", "model.safetensors
 
 
 def make_tiny(out: Path) -> None:
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "ship", "crate", "acme", "##ller"]
+    words = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        "ship",
+        "crate",
+        "acme",
+        "##ller",
+    ]
     symbols = string.ascii_lowercase + string.digits
     pieces = [*words, *symbols, *("##" + s for s in symbols), *",.-'@上海公司年元。"]
     (out / "vocab.txt").write_text("\n".join(pieces) + "\n", encoding="utf-8")
@@ -52,14 +62,32 @@ def record(out: Path, texts: list[str]) -> None:
     model = BertForTokenClassification.from_pretrained(out).eval()
     cases, states = [], {}
     for i, text in enumerate(texts):
-        encoded = tokenizer(text, return_offsets_mapping=True, split_special_tokens=True)
-        spans = [[len(text[:at].encode()) for at in span] for span in encoded["offset_mapping"]]
+        encoded = tokenizer(
+            text, return_offsets_mapping=True, split_special_tokens=True
+        )
+        spans = [
+            [len(text[:at].encode()) for at in span]
+            for span in encoded["offset_mapping"]
+        ]
         with torch.no_grad():
-            result = model(torch.tensor([encoded["input_ids"]]), output_hidden_states=True)
+            result = model(
+                torch.tensor([encoded["input_ids"]]), output_hidden_states=True
+            )
         states[str(i)] = result.hidden_states[-1][0].contiguous()
-        tags = [model.config.id2label[int(best)] for best in result.logits[0].argmax(-1)]
-        cases.append({"text": text, "ids": encoded["input_ids"][1:-1], "spans": spans[1:-1], "tags": tags[1:-1]})
-    save_file(states, out / "reference.safetensors", metadata={"cases": json.dumps(cases)})
+        tags = [
+            model.config.id2label[int(best)] for best in result.logits[0].argmax(-1)
+        ]
+        cases.append(
+            {
+                "text": text,
+                "ids": encoded["input_ids"][1:-1],
+                "spans": spans[1:-1],
+                "tags": tags[1:-1],
+            }
+        )
+    save_file(
+        states, out / "reference.safetensors", metadata={"cases": json.dumps(cases)}
+    )
 
 
 def main() -> None:
@@ -75,7 +103,11 @@ def main() -> None:
             (args.out / name).symlink_to(cached / name)
     else:
         make_tiny(args.out)
-    record(args.out, TEXTS + (args.texts.read_text(encoding="utf-8").splitlines() if args.texts else []))
+    record(
+        args.out,
+        TEXTS
+        + (args.texts.read_text(encoding="utf-8").splitlines() if args.texts else []),
+    )
 
 
 if __name__ == "__main__":
