@@ -4,16 +4,13 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"sealbook/internal/document"
 	"sealbook/internal/progress"
@@ -65,21 +62,6 @@ JSON Lines or an EDI message is one each. "start" and "end" count code points in
 	return cmd
 }
 
-// outputProgress returns a status line for a command that streams its results. It is silent if they go to the terminal too.
-func outputProgress() *progress.Line {
-	if term.IsTerminal(int(os.Stdout.Fd())) {
-		return progress.New(io.Discard)
-	}
-	return progress.New(os.Stderr)
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
 type detectPrinter struct {
 	out               *bufio.Writer
 	json              bool
@@ -95,10 +77,11 @@ func (p *detectPrinter) print(source string, s model.Scanned) error {
 	}
 	p.entities += len(s.Entities)
 	p.records += min(s.Record.Number, 1)
-	if !p.json {
+	// The buffer keeps a write's error for the next flush.
+	if p.json {
+		p.printJSON(source, s)
+	} else {
 		p.printText(source, s)
-	} else if err := p.printJSON(source, s); err != nil {
-		return err
 	}
 	if time.Since(p.flushed) < 50*time.Millisecond {
 		return nil
@@ -126,38 +109,25 @@ func (p *detectPrinter) printText(source string, s model.Scanned) {
 	}
 }
 
-// oneLine shortens a document's text for a listing, and escapes what a terminal would act on.
-func oneLine(text string) string {
-	const longest = 120
-	if utf8.RuneCountInString(text) > longest {
-		text = fmt.Sprintf("%.*s…", longest, text)
+// printJSON writes a record entity by entity, since one long text can hold millions.
+func (p *detectPrinter) printJSON(source string, s model.Scanned) {
+	// A file's name need not be UTF-8: AppendQuote then mends it, and its error says no more than that.
+	quote := func(b []byte, key, text string) []byte {
+		b, _ = jsontext.AppendQuote(append(b, key...), text)
+		return b
 	}
-	text = strings.Join(strings.Fields(text), " ")
-	if strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }) {
-		return strconv.QuoteToGraphic(text)
-	}
-	return text
-}
-
-type detectedRecord struct {
-	Source   string           `json:"source"`
-	Record   int              `json:"record"`
-	Entities []detectedEntity `json:"entities"`
-}
-
-type detectedEntity struct {
-	Type  string  `json:"type"`
-	Text  string  `json:"text"`
-	Start int     `json:"start"`
-	End   int     `json:"end"`
-	Score float64 `json:"score"`
-	Path  string  `json:"path"`
-}
-
-func (p *detectPrinter) printJSON(source string, s model.Scanned) error {
-	line := detectedRecord{source, s.Record.Number, make([]detectedEntity, len(s.Entities))}
+	number := func(b []byte, key string, n int) []byte { return strconv.AppendInt(append(b, key...), int64(n), 10) }
+	b := quote(p.out.AvailableBuffer(), `{"source":`, source)
+	b = append(number(b, `,"record":`, s.Record.Number), `,"entities":[`...)
 	for i, e := range model.InCodePoints(s.Record.Fields, s.Entities) {
-		line.Entities[i] = detectedEntity{e.Type, e.Text, e.Start, e.End, math.Round(float64(e.Score)*1000) / 1000, e.Path}
+		if i > 0 {
+			p.out.Write(append(b, ','))
+			b = p.out.AvailableBuffer()
+		}
+		b = quote(quote(b, `{"type":`, e.Type), `,"text":`, e.Text)
+		b = number(number(b, `,"start":`, e.Start), `,"end":`, e.End)
+		b = strconv.AppendFloat(append(b, `,"score":`...), math.Round(float64(e.Score)*1000)/1000, 'f', -1, 64)
+		b = append(quote(b, `,"path":`, e.Path), '}')
 	}
-	return writeJSON(p.out, line)
+	p.out.Write(append(b, "]}\n"...))
 }

@@ -9,8 +9,12 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
 
 	"sealbook/client"
+	"sealbook/internal/progress"
 )
 
 // printJSON writes v to stdout as one line.
@@ -50,6 +54,30 @@ func plain(text string) string {
 		return strconv.QuoteToGraphic(text)
 	}
 	return text
+}
+
+// oneLine shortens a document's text for a listing.
+func oneLine(text string) string {
+	const longest = 120
+	if utf8.RuneCountInString(text) > longest {
+		text = fmt.Sprintf("%.*s…", longest, text)
+	}
+	return plain(strings.Join(strings.Fields(text), " "))
+}
+
+// outputProgress returns a status line for a command that streams its results. It is silent if they go to the terminal too.
+func outputProgress() *progress.Line {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		return progress.New(io.Discard)
+	}
+	return progress.New(os.Stderr)
+}
+
+func plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
 }
 
 // writeValues lists entities in full, one a line.
