@@ -74,6 +74,9 @@ func (rec *Record) cutText(e entity.Entity, placeholder string) (start, end int,
 	if e.Type != entity.Attachment || p.form == numberForm {
 		standIn = replaceAny(placeholder, rec.reserved)
 	}
+	if (p.form == numberForm || p.form == cellForm) && isOnlySigns(value[:e.End]) {
+		return int(p.start), int(p.start), "" // an entity after the signs takes them along
+	}
 	switch p.form {
 	case numberForm:
 		if strings.Trim(value[:e.Start], "-") == "" && e.End == len(value) {
@@ -83,10 +86,7 @@ func (rec *Record) cutText(e entity.Entity, placeholder string) (start, end int,
 		standIn = strings.Map(maskDigit, value[e.Start:e.End])
 	case cellForm:
 		// "-5" is a number to a spreadsheet, but "-[MONEY]" is a formula.
-		signs := strings.TrimSpace(value[:e.Start])
-		if isOnlySigns(value[:e.End]) {
-			return int(p.start), int(p.start), "" // the entity after it takes the signs along
-		} else if signs != "" && isOnlySigns(signs) {
+		if signs := strings.TrimSpace(value[:e.Start]); signs != "" && isOnlySigns(signs) {
 			start = int(p.start)
 		}
 	case markupForm:

@@ -28,6 +28,7 @@ func TestRedactionKeepsTheSyntax(t *testing.T) {
 		{"a.json", `["\t\u0041nn\n", "Ann"]`, `["\t[X_1]\n", "[X_1]"]`, []string{"Ann"}},
 		{"a.json", `[-12.5, 412.57]`, `["[X_1]", 499.97]`, []string{"12.5"}},
 		{"a.csv", "note,size\n\"a \"\"Ann\"\" b\",-12 kg\n", "note,size\n\"a \"\"[X_1]\"\" b\",[X_2]\n", []string{"Ann", "12 kg"}},
+		{"a.json", `[-12]`, `["[X_2]"]`, []string{"-", "12"}},
 		{"a.csv", "note,size\nx,-12\n", "note,size\nx,[X_2]\n", []string{"-", "12"}},
 		{"a.xml", `<a b="&lt;A&#110;n&gt;">x<![CDATA[Ann]]></a>`, `<a b="&lt;[X_1]&gt;">x<![CDATA[[X_1]]]></a>`, []string{"Ann"}},
 		{"a.xml", `<a>A<![CDATA[nn<Bo]]>b</a>`, `<a>[X_1]<![CDATA[<[X_2]]]></a>`, []string{"Ann", "Bob"}},
