@@ -39,7 +39,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.eraseCommand(), a.findCommand(), a.logCommand(), a.revokeCommand(), a.policyCommand(), a.demoCommand())
 
 	// Administration.
-	root.AddCommand(a.identityCommand())
+	root.AddCommand(a.identityCommand(), a.networkCommand(), a.keyCommand())
 
 	// Models.
 	root.AddCommand(a.teachCommand(), a.suggestCommand())
@@ -50,7 +50,8 @@ func (a *app) root() *cobra.Command {
 
 // run executes one command line and returns its exit code.
 func run(ctx context.Context, args []string) int {
-	root := new(app).root()
+	a := new(app)
+	root := a.root()
 	root.SetArgs(args)
 	started := markStart(root)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -60,7 +61,7 @@ func run(ctx context.Context, args []string) int {
 	if !*started {
 		err = usageError{err}
 	}
-	fmt.Fprintln(os.Stderr, "sealbook:", describe(err))
+	fmt.Fprintln(os.Stderr, "sealbook:", describe(err)+a.ledgerHint(err))
 	code := exitCode(err)
 	if code == exitUsage {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())

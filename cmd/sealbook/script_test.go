@@ -5,9 +5,12 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"sealbook/network/localnet"
 )
 
 func TestMain(m *testing.M) {
+	localnet.RunChild()
 	testscript.Main(m, map[string]func(){"sealbook": main})
 }
 
