@@ -57,6 +57,7 @@ func (t *teaching) id() string {
 // of its type, so that a lesson ties no value to one context.
 func swapped(examples []corpus.Example) []corpus.Example {
 	const enough = 100
+	examples = slices.DeleteFunc(slices.Clone(examples), func(e corpus.Example) bool { return len(e.Entities) == 0 })
 	values := map[string][]string{}
 	for _, e := range examples {
 		for _, s := range e.Entities {

@@ -20,10 +20,19 @@ func (m *Model) Teach(ctx context.Context, examples, background []corpus.Example
 	if err := errors.Join(labeller.validate(), err, err2); err != nil {
 		return nil, err
 	}
-	if len(shown) == 0 || len(ordinary) == 0 {
-		return nil, errors.New("the examples hold no text")
+	// They are drawn apart, so that every step has marks in it, however few of the examples do.
+	var marked, unmarked []sample
+	for _, s := range shown {
+		if s.marks() > 0 {
+			marked = append(marked, s)
+		} else {
+			unmarked = append(unmarked, s)
+		}
 	}
-	clues := gatherClues(shown)
+	if len(marked) == 0 || len(ordinary) == 0 {
+		return nil, errors.New("the marks hold no text")
+	}
+	clues := gatherClues(marked)
 	l := newLesson(m, labeller.types, len(clues)+1)
 	l.clues = newTable(clues)
 	for _, p := range l.params() {
@@ -33,8 +42,8 @@ func (m *Model) Teach(ctx context.Context, examples, background []corpus.Example
 		ordinary[i].weight *= backgroundWeight
 	}
 	tutor := &tutor{Lesson: l, frozen: nn.NewTape(), workers: nn.NewWorkers(1, 1), rng: rand.New(rand.NewPCG(1, 1))}
-	tutor.placePrototypes(shown, ordinary)
-	return l, tutor.refine(ctx, shown, ordinary)
+	tutor.placePrototypes(marked, ordinary)
+	return l, tutor.refine(ctx, marked, unmarked, ordinary)
 }
 
 // gatherClues numbers the clues of the tokens in and beside the mentions, from 1.
@@ -53,6 +62,15 @@ func gatherClues(samples []sample) map[uint64]uint64 {
 		}
 	}
 	return rows
+}
+
+// marks counts the mentions that have a type.
+func (s *sample) marks() int {
+	n := 0
+	for _, m := range s.mentions {
+		n += min(len(m.types), 1)
+	}
+	return n
 }
 
 // A tutor is the state of one call to Teach.
@@ -81,7 +99,7 @@ func (tu *tutor) read(s shard, f forgetting) []*nn.Tensor {
 // draw returns random samples of about size tokens together.
 func (tu *tutor) draw(samples []sample, size int) shard {
 	var s shard
-	for size > 0 {
+	for size > 0 && len(samples) > 0 {
 		s = append(s, samples[tu.rng.IntN(len(samples))])
 		size -= s[len(s)-1].length
 	}
@@ -89,7 +107,7 @@ func (tu *tutor) draw(samples []sample, size int) shard {
 }
 
 // placePrototypes takes the mean of ordinary text as the origin, and points each type's weights at its prototype.
-func (tu *tutor) placePrototypes(shown, ordinary []sample) {
+func (tu *tutor) placePrototypes(marked, ordinary []sample) {
 	const tokens = 4096
 	at := 0
 	for _, part := range tu.read(tu.draw(ordinary, tokens), forgetting{}) {
@@ -99,7 +117,7 @@ func (tu *tutor) placePrototypes(shown, ordinary []sample) {
 		at += part.Cols
 	}
 
-	s := tu.draw(shown, tokens)
+	s := tu.draw(marked, tokens)
 	x := tu.features(tu.frozen, tu.read(s, forgetting{}), tu.input.batch)
 	w, counts := tu.matches.dense.W, make([]float32, len(tu.labels.types))
 	for i := range s {
@@ -123,31 +141,33 @@ const (
 	// prototypeGain scales the first weights. prototypeBias makes a token far from every prototype no entity.
 	prototypeGain, prototypeBias = 6, -3
 
-	lessonSteps, lessonRate, lessonDecay = 100, 0.15, 0.003
-	// A step takes so many tokens of the examples and of the background.
-	shownTokens, backgroundTokens = 400, 600
-	backgroundWeight              = 0.5
+	lessonRate, lessonDecay                    = 0.15, 0.003
+	lessonSteps, stepsPerClue, mostLessonSteps = 70, 0.15, 250
+	// A step takes so many tokens of the examples with marks, of those without, and of the background.
+	markedTokens, unmarkedTokens, backgroundTokens = 400, 200, 500
+	backgroundWeight                               = 0.5
 	// Clues learn slowly and are often hidden, or they would explain five examples by themselves.
 	clueRate, clueDropout = 0.5, 0.3
 )
 
 // refine descends the CRF's loss on the examples and the background together.
-func (tu *tutor) refine(ctx context.Context, shown, ordinary []sample) error {
+func (tu *tutor) refine(ctx context.Context, marked, unmarked, ordinary []sample) error {
 	optimizer := nn.NewOptimizer(tu.params())
 	optimizer.Rule, optimizer.WeightDecay, optimizer.Clip = momentum, lessonDecay, gradientClip
 	optimizer.RateOf = map[*nn.Param]float32{tu.matches.sparse: clueRate, tu.positions.sparse: clueRate}
 	// More examples get more steps, within a time that a user waits for.
-	steps := min(max(lessonSteps, 4*shard(shown).tokens()/shownTokens), 3*lessonSteps)
-	for step := range steps {
+	steps := min(lessonSteps+stepsPerClue*float32(tu.matches.sparse.Rows), mostLessonSteps)
+	for step := float32(0); step < steps; step++ {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		examples, mentions := tu.draw(shown, shownTokens), 1
+		examples, marks := tu.draw(marked, markedTokens), 1
 		for i := range examples {
-			mentions += len(examples[i].mentions)
+			marks += examples[i].marks()
 		}
+		examples = append(examples, tu.draw(unmarked, min(shard(unmarked).tokens(), unmarkedTokens))...)
 		tu.workers.Run(func(_ int, t *nn.Tape) float64 { return tu.loss(t, examples, tu.draw(ordinary, backgroundTokens)) })
-		optimizer.Step(tu.workers, lessonRate*(1-float32(step)/float32(steps)), 1/float32(mentions))
+		optimizer.Step(tu.workers, lessonRate*(1-step/steps), 1/float32(marks))
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 
 	"sealbook/model"
 	"sealbook/scripts/internal/study"
@@ -28,12 +29,13 @@ var shots = []int{5, 20}
 func main() {
 	data := flag.String("data", "", "`DIR` with the labelled corpora")
 	path := flag.String("results", filepath.Join("docs", "teaching", "results.jsonl"), "`FILE` of finished runs; the plots go beside it")
+	only := flag.String("only", "", "make only the runs whose key matches this `REGEXP`")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	results, err := study.Open(*path)
 	if err == nil && *data != "" {
-		err = run(ctx, *data, results)
+		err = run(ctx, *data, *only, results)
 	}
 	if err == nil {
 		err = report(results, filepath.Dir(*path))
@@ -43,7 +45,11 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, data string, results *study.Results) error {
+func run(ctx context.Context, data, keys string, results *study.Results) error {
+	only, err := regexp.Compile(keys)
+	if err != nil {
+		return err
+	}
 	base, err := model.Default()
 	if err != nil {
 		return err
@@ -59,13 +65,11 @@ func run(ctx context.Context, data string, results *study.Results) error {
 	// One draw of everything comes first, so that a study cut short is still whole.
 	for draw := uint64(1); draw <= draws; draw++ {
 		for _, l := range labs {
-			for _, k := range shots {
-				if err := results.Do(l.shotKey(k), draw, func() (study.Measures, error) { return l.fewShot(ctx, k, draw) }); err != nil {
-					return err
+			for _, r := range l.plan(ctx, draw) {
+				if !only.MatchString(r.key) {
+					continue
 				}
-			}
-			if draw <= suggestDraws {
-				if err := results.Do(l.suggestKey(), draw, func() (study.Measures, error) { return l.selection(ctx, draw) }); err != nil {
+				if err := results.Do(r.key, draw, r.run); err != nil {
 					return err
 				}
 			}
@@ -74,5 +78,28 @@ func run(ctx context.Context, data string, results *study.Results) error {
 	return nil
 }
 
-func (t task) shotKey(k int) string { return fmt.Sprintf("%s/%s/%d", t.corpus, t.label, k) }
-func (t task) suggestKey() string   { return fmt.Sprintf("%s/%s/suggest", t.corpus, t.label) }
+type trial struct {
+	key string
+	run func() (study.Measures, error)
+}
+
+// plan lists the runs of one draw.
+func (l *lab) plan(ctx context.Context, draw uint64) []trial {
+	var trials []trial
+	for _, k := range shots {
+		examples := support(l.shuffled(draw), k)
+		for _, m := range methods {
+			trials = append(trials, trial{l.shotKey(k, m.key), func() (study.Measures, error) { return m.run(l, ctx, examples, draw) }})
+		}
+	}
+	if draw <= suggestDraws {
+		trials = append(trials, trial{l.suggestKey(), func() (study.Measures, error) { return l.selection(ctx, draw) }})
+	}
+	return trials
+}
+
+func (t task) shotKey(k int, method string) string {
+	return fmt.Sprintf("%s/%s/%d/%s", t.corpus, t.label, k, method)
+}
+
+func (t task) suggestKey() string { return fmt.Sprintf("%s/%s/suggest", t.corpus, t.label) }

@@ -9,10 +9,6 @@ import (
 	"sealbook/scripts/internal/study"
 )
 
-var methods = []struct{ measure, name string }{
-	{"teach", "teach"}, {"terms", "term list"}, {"fresh", "new BiLSTM-CRF"}, {"tuned", "default network, fine-tuned"},
-}
-
 func report(results *study.Results, dir string) error {
 	var err error
 	for _, k := range shots {
@@ -26,21 +22,21 @@ func reportShots(results *study.Results, dir string, k int) error {
 	header, mean := []any{chart.Title, "draws"}, []any{"mean", ""}
 	var rows [][]any
 	for _, t := range tasks {
-		rows = append(rows, []any{t.corpus + " " + t.label, results.Summary(t.shotKey(k), "teach").Runs})
+		rows = append(rows, []any{t.corpus + " " + t.label, results.Summary(t.shotKey(k, "teach"), "f1").Runs})
 		chart.Ticks = append(chart.Ticks, t.tick())
 	}
 	for i, m := range methods {
 		chart.Lines[i].Name = m.name
 		sum := 0.0
 		for row, t := range tasks {
-			score := results.Summary(t.shotKey(k), m.measure)
+			score := results.Summary(t.shotKey(k, m.key), "f1")
 			chart.Lines[i].Points, rows[row], sum = append(chart.Lines[i].Points, score), append(rows[row], score), sum+score.Mean
 		}
 		header, mean = append(header, m.name), append(mean, tenths(sum/float64(len(tasks))))
 	}
 	for row, t := range tasks {
 		if rows[row] = append(rows[row], ""); t.builtin != nil {
-			rows[row][len(header)] = fmt.Sprintf("%+.1f", results.Summary(t.shotKey(k), "builtin").Mean)
+			rows[row][len(header)] = fmt.Sprintf("%+.1f", results.Summary(t.shotKey(k, "teach"), "builtin").Mean)
 		}
 	}
 	rows = slices.Concat([][]any{append(header, "change in built-in types")}, rows, [][]any{append(mean, "")})

@@ -20,64 +20,85 @@ func (l *lab) shuffled(draw uint64) []corpus.Example {
 	return pool
 }
 
-// support takes the first sentences that hold the label, until they have k marks, and returns the marked values too.
-func support(pool []corpus.Example, k int) (examples []corpus.Example, values []string) {
+// support takes the first sentences that hold the label, until they have k marks.
+func support(pool []corpus.Example, k int) []corpus.Example {
+	var examples []corpus.Example
 	for _, e := range pool {
-		if len(e.Entities) > 0 && len(values) < k {
-			examples = append(examples, e)
-			for _, s := range e.Entities {
-				values = append(values, e.Text[s.Start:s.End])
-			}
+		if len(e.Entities) > 0 && k > 0 {
+			examples, k = append(examples, e), k-len(e.Entities)
 		}
 	}
-	return examples, values
+	return examples
 }
 
-// fewShot scores teach and its rivals on one draw of k examples.
-func (l *lab) fewShot(ctx context.Context, k int, draw uint64) (study.Measures, error) {
-	examples, values := support(l.shuffled(draw), k)
+// A method learns from examples, and returns its F1 on the test set and any other measures.
+type method struct {
+	key, name string
+	run       func(l *lab, ctx context.Context, examples []corpus.Example, seed uint64) (study.Measures, error)
+}
+
+var methods = []method{
+	{"teach", "teach", (*lab).teach},
+	{"terms", "term list", (*lab).terms},
+	{"fresh", "new BiLSTM-CRF", (*lab).fresh},
+	{"tuned", "default network, fine-tuned", (*lab).tuned},
+}
+
+func (l *lab) teach(ctx context.Context, examples []corpus.Example, _ uint64) (study.Measures, error) {
 	taught, err := l.base.Teach(ctx, examples)
 	if err != nil {
 		return nil, err
 	}
 	f1, known := l.score(taught)
-	list, err := new(model.Detector).With(model.Config{Terms: []model.Terms{{Type: l.label, Values: values}}})
+	return study.Measures{"f1": f1, "builtin": known - l.knownF1}, nil
+}
+
+func (l *lab) terms(_ context.Context, examples []corpus.Example, _ uint64) (study.Measures, error) {
+	terms := model.Terms{Type: l.label}
+	for _, e := range examples {
+		for _, s := range e.Entities {
+			terms.Values = append(terms.Values, e.Text[s.Start:s.End])
+		}
+	}
+	list, err := new(model.Detector).With(model.Config{Terms: []model.Terms{terms}})
 	if err != nil {
 		return nil, err
 	}
-	listF1, _ := l.score(list)
-	measures := study.Measures{"teach": f1, "terms": listF1, "builtin": known - l.knownF1}
-	for measure, start := range map[string]func([]corpus.Example, uint64) (*ner.Model, error){"fresh": fresh, "tuned": l.pretrained} {
-		network, err := start(examples, draw)
-		if err != nil {
-			return nil, err
-		}
-		// About a hundred steps, however few the examples.
-		options := ner.Options{Examples: ner.Fixed(examples), Epochs: max(100/len(examples), 8), Seed: draw, Workers: 1}
-		if _, err := network.Train(ctx, options); err != nil {
-			return nil, err
-		}
-		network.Quantize()
-		measures[measure] = 100 * network.Evaluate(l.test).F1
-	}
-	return measures, nil
+	f1, _ := l.score(list)
+	return study.Measures{"f1": f1}, nil
 }
 
-// fresh returns an untrained BiLSTM-CRF.
-func fresh(examples []corpus.Example, seed uint64) (*ner.Model, error) {
+func (l *lab) fresh(ctx context.Context, examples []corpus.Example, seed uint64) (study.Measures, error) {
 	config := ner.DefaultConfig()
-	config.Arch, config.MinCount = "bilstm-crf", 1
-	return ner.New(config, ner.Sources{Examples: examples, Seed: seed})
-}
-
-// pretrained returns the default network with a new output layer. Unlabelled
-// text of the corpus widens its vocabulary, which makes it a stronger rival.
-func (l *lab) pretrained(examples []corpus.Example, seed uint64) (*ner.Model, error) {
-	network, err := weights.Network()
+	config.Arch, config.Layers, config.MinCount = "bilstm-crf", 1, 1
+	network, err := ner.New(config, ner.Sources{Examples: examples, Seed: seed})
 	if err != nil {
 		return nil, err
 	}
-	return network.Derive(ner.Sources{Examples: append(relabel(l.pool[:500], nil), examples...), Seed: seed})
+	return l.train(ctx, network, examples, seed)
+}
+
+// tuned trains all weights of the default network under a new output layer.
+// Unlabelled text of the corpus widens its vocabulary, which makes it a stronger rival.
+func (l *lab) tuned(ctx context.Context, examples []corpus.Example, seed uint64) (study.Measures, error) {
+	network, err := weights.Network()
+	if err == nil {
+		network, err = network.Derive(ner.Sources{Examples: append(relabel(l.pool[:500], nil), examples...), Seed: seed})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.train(ctx, network, examples, seed)
+}
+
+func (l *lab) train(ctx context.Context, network *ner.Model, examples []corpus.Example, seed uint64) (study.Measures, error) {
+	// That is over a hundred steps, since training repeats a small set.
+	const epochs = 8
+	if _, err := network.Train(ctx, ner.Options{Examples: ner.Fixed(examples), Epochs: epochs, Seed: seed, Workers: 1}); err != nil {
+		return nil, err
+	}
+	network.Quantize()
+	return study.Measures{"f1": 100 * network.Evaluate(l.test).F1}, nil
 }
 
 // budgets are the numbers of sentences labelled after the first five marks. Suggest works in rounds up to the last but one.
@@ -87,7 +108,7 @@ var budgets = []int{10, 20, 40, 80}
 func (l *lab) selection(ctx context.Context, draw uint64) (study.Measures, error) {
 	const poolSize = 2000
 	pool := l.shuffled(draw)
-	first, _ := support(pool, shots[0])
+	first := support(pool, shots[0])
 	pool = slices.DeleteFunc(pool, func(e corpus.Example) bool { return slices.Contains(corpus.Texts(first), e.Text) })
 	pool = pool[:min(len(pool), poolSize)]
 	start, err := l.base.Teach(ctx, first)
