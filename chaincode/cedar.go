@@ -3,6 +3,7 @@ package chaincode
 import (
 	"cmp"
 	_ "embed" // for the default policy
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -40,7 +41,13 @@ func parsePolicy(text string) (*cedar.PolicySet, error) {
 	}
 	set, err := cedar.NewPolicySetFromBytes("policy", []byte(strings.TrimPrefix(text, "\uFEFF")))
 	if err != nil {
-		return nil, refuse(ErrInvalid, "the policy is not Cedar: %v", err)
+		// Cedar's message quotes the text, which may be a document given by mistake.
+		var line, column int
+		_, position, _ := strings.Cut(err.Error(), "<input>:")
+		if _, err := fmt.Sscanf(position, "%d:%d", &line, &column); err != nil {
+			return nil, refuse(ErrInvalid, "the policy is not Cedar")
+		}
+		return nil, refuse(ErrInvalid, "the policy is not Cedar: its syntax breaks at or just before line %d, column %d", line, column)
 	}
 	if len(set.Map()) == 0 {
 		return nil, refuse(ErrInvalid, "the policy has no rule; to deny everything, write: forbid (principal, action, resource);")

@@ -76,7 +76,7 @@ var newRouter = sync.OnceValues(func() (*contractapi.ContractChaincode, error) {
 
 // GetEvaluateTransactions marks the queries in the contract's metadata.
 func (*contract) GetEvaluateTransactions() []string {
-	return []string{"Info", "Anchors", "Status", "Hashes", "Grant", "Release", "Policy", "TryPolicy", "Log"}
+	return []string{"Info", "Anchors", "Status", "Hashes", "Grant", "Release", "Policy", "Log"}
 }
 
 // Info says which organisation runs this copy, and with which wrapping keys.

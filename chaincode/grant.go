@@ -12,11 +12,15 @@ const txIDLength = 64
 // whether or not its transaction is ever committed.
 func (*contract) Request(tx *transaction, request Request) (_ *Grant, err error) {
 	defer tag(&err)
-	anchor, policy, err := tx.subject(&request)
+	if err := request.Validate(); err != nil {
+		return nil, err
+	}
+	anchor, err := tx.requireAnchor(BatchID{Document: request.Document})
 	if err != nil {
 		return nil, err
 	}
-	if _, err := parsePublicKey(request.PublicKey); err != nil {
+	policy, err := tx.policy(request.Document.Owner)
+	if err != nil {
 		return nil, err
 	}
 	if err := tx.requireUnerased(anchor); err != nil {
@@ -68,19 +72,6 @@ func (*contract) Revoke(tx *transaction, id string) (err error) {
 
 func (g *Grant) heldBy(p Principal) bool {
 	return g.Reader == p.Name && bytes.Equal(g.ReaderID, p.ID)
-}
-
-// subject checks a request and returns the anchor and the policy that decide it.
-func (tx *transaction) subject(request *Request) (*Anchor, *Policy, error) {
-	if err := request.Validate(); err != nil {
-		return nil, nil, err
-	}
-	anchor, err := tx.requireAnchor(BatchID{Document: request.Document})
-	if err != nil {
-		return nil, nil, err
-	}
-	policy, err := tx.policy(request.Document.Owner)
-	return anchor, policy, err
 }
 
 func (tx *transaction) putGrant(kind string, g *Grant) error {

@@ -1,9 +1,6 @@
 package chaincode
 
-import (
-	"cmp"
-	"time"
-)
+import "time"
 
 // CurrentPolicy, as a version, asks for the policy in force.
 const CurrentPolicy = -1
@@ -55,17 +52,6 @@ func (*contract) SetPolicy(tx *transaction, text string) (_ *Policy, err error) 
 		}
 	}
 	return policy, tx.log(KindPolicy, owner, Entry{PolicyVersion: policy.Version})
-}
-
-// TryPolicy returns the types that a request of the caller would get under a
-// policy, or under the one in force if text is empty.
-func (*contract) TryPolicy(tx *transaction, text string, request Request) (_ []string, err error) {
-	defer tag(&err)
-	anchor, policy, err := tx.subject(&request)
-	if err != nil {
-		return nil, err
-	}
-	return Permitted(cmp.Or(text, policy.Text), Question{tx.caller, *anchor, request.Types, request.Purpose, tx.time})
 }
 
 func (tx *transaction) policy(owner string) (*Policy, error) {

@@ -78,11 +78,8 @@ func (tx *transaction) deriveKeys(anchor *Anchor, types []string) (*Keys, error)
 	keys.keys = make([][KeySize]byte, 0, (anchor.Records-len(erased))*len(keys.Types))
 	document := anchor.Batch.Document
 	for record := anchor.First; record < anchor.First+anchor.Records; record++ {
-		if contains(erased, record) {
-			continue
-		}
-		for _, name := range keys.Types {
-			keys.keys = append(keys.keys, seal.TypeKey(seeds.seed(anchor, record), document.Owner, document.ID, record, name))
+		if !contains(erased, record) {
+			keys.keys = seal.AppendTypeKeys(keys.keys, seeds.seed(anchor, record), document.Owner, document.ID, record, keys.Types)
 		}
 	}
 	return keys, nil

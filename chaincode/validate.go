@@ -119,12 +119,15 @@ func (a *Anchor) validate() error {
 	return ValidateParties(a.Parties)
 }
 
-// Validate checks all of a request but its key.
+// Validate checks a request against the limits.
 func (r *Request) Validate() error {
 	if len(r.Purpose) > MaxPurposeBytes || !isLine(r.Purpose) {
 		return refuse(ErrInvalid, "a purpose is one line of UTF-8 text of at most %d bytes", MaxPurposeBytes)
 	}
 	if err := r.Document.validate(); err != nil {
+		return err
+	}
+	if _, err := parsePublicKey(r.PublicKey); err != nil {
 		return err
 	}
 	return validateTypes(r.Types)

@@ -64,14 +64,3 @@ func (c *Contract) SetPolicy(ctx context.Context, text string) (*chaincode.Polic
 	}
 	return decode[*chaincode.Policy](result, err)
 }
-
-// TryPolicy returns the types that a request of the caller would get under a
-// policy, or under the one in force if text is empty. It commits nothing.
-func (c *Contract) TryPolicy(ctx context.Context, text string, request chaincode.Request) ([]string, error) {
-	if text != "" {
-		if err := chaincode.ValidatePolicy(text); err != nil {
-			return nil, err
-		}
-	}
-	return query[[]string](ctx, c, NewCall(c.org, "TryPolicy", text, request))
-}

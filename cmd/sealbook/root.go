@@ -39,7 +39,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.eraseCommand(), a.findCommand(), a.logCommand(), a.revokeCommand(), a.policyCommand(), a.demoCommand())
 
 	// Administration.
-	root.AddCommand(a.identityCommand(), a.networkCommand(), a.keyCommand())
+	root.AddCommand(a.identityCommand(), a.backupCommand(), a.restoreCommand(), a.networkCommand(), a.keyCommand())
 
 	// Models.
 	root.AddCommand(a.teachCommand(), a.suggestCommand())

@@ -3,7 +3,9 @@
 package durable
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +17,37 @@ const TempPrefix = ".tmp-"
 
 // WriteFile replaces the file at path, making its folder if need be.
 func WriteFile(path string, data []byte) error {
+	return writeAside(path, os.Rename, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// CreateFile has write fill a new file. If path is taken, the error is [fs.ErrExist].
+func CreateFile(path string, write func(io.Writer) error) error {
+	if err := requireFree(path); err != nil {
+		return err
+	}
+	return writeAside(path, func(aside, path string) error {
+		// A link never replaces a file, but some file systems have none.
+		if os.Link(aside, path) == nil {
+			return nil
+		}
+		if err := requireFree(path); err != nil {
+			return err
+		}
+		return os.Rename(aside, path)
+	}, write)
+}
+
+func requireFree(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
+	}
+	return nil
+}
+
+func writeAside(path string, publish func(aside, path string) error, write func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	if err := mkdirAll(dir); err != nil {
 		return err
@@ -24,11 +57,10 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+	if err := cmp.Or(write(f), f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(f.Name(), path); err != nil {
+	if err := publish(f.Name(), path); err != nil {
 		return err
 	}
 	return SyncDir(dir)
@@ -54,10 +86,7 @@ func CreateDir(path string, fill func(dir string) error) error {
 		return err
 	}
 	if err := os.Rename(dir, path); err != nil {
-		if _, statErr := os.Stat(path); statErr == nil {
-			return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
-		}
-		return err
+		return cmp.Or(requireFree(path), err)
 	}
 	return SyncDir(parent)
 }

@@ -87,6 +87,20 @@ func createBuckets(tx *bbolt.Tx) error {
 	return tx.Bucket(metaBucket).Put(versionKey, number(storeVersion))
 }
 
+// Freeze runs work while no process can change the ledger in dir, so that its
+// files can be copied. Commits wait meanwhile.
+func Freeze(ctx context.Context, dir string, work func() error) error {
+	s := newStore(dir)
+	return s.locked(ctx, false, func() error {
+		if err := s.check(); err != nil {
+			return err
+		}
+		return work()
+	})
+}
+
+func (s *store) check() error { return s.transact(false, func(*snapshot) error { return nil }) }
+
 // view runs read on a snapshot, beside other readers.
 func (s *store) view(ctx context.Context, read func(*snapshot) error) error {
 	return s.locked(ctx, false, func() error { return s.transact(false, read) })
@@ -96,7 +110,7 @@ func (s *store) view(ctx context.Context, read func(*snapshot) error) error {
 func (s *store) update(ctx context.Context, write func(*snapshot) error) error {
 	return s.locked(ctx, true, func() error {
 		// Opened for writing, bbolt would start an empty file afresh and read past a short one.
-		if err := s.transact(false, func(*snapshot) error { return nil }); err != nil {
+		if err := s.check(); err != nil {
 			return err
 		}
 		unscrubbed := false

@@ -72,4 +72,6 @@ func (s *snapshot) checkPolicies(e *endorsed, orgs []network.TrustedOrg) error {
 	return fmt.Errorf("%w: it needs a majority of the organisations", network.ErrEndorsement)
 }
 
-func isMajority(endorsers []string, orgs []network.TrustedOrg) bool { return 2*len(endorsers) > len(orgs) }
+func isMajority(endorsers []string, orgs []network.TrustedOrg) bool {
+	return 2*len(endorsers) > len(orgs)
+}

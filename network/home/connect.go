@@ -43,6 +43,11 @@ func (h *Home) connectEmbedded(ctx context.Context, id *identity.Identity) (netw
 	})
 }
 
+// Freeze runs work while the home's embedded ledger cannot change.
+func (h *Home) Freeze(ctx context.Context, work func() error) error {
+	return embedded.Freeze(ctx, h.For(Embedded).path(storeDir), work)
+}
+
 // member returns an organisation's CA, once it has joined if the ledger is the embedded one.
 func (h *Home) member(ctx context.Context, org string) (*identity.CA, error) {
 	ca, err := h.CA(org)

@@ -23,11 +23,13 @@ import (
 )
 
 const (
-	configFile    = "config.json"
 	configVersion = 1
 	firstOrg      = "org1"
 	adminUser     = "admin"
 )
+
+// ConfigFile is the name of the file that makes a folder a home.
+const ConfigFile = "config.json"
 
 // A Ledger names one of the ledgers that a home can use, and its folder.
 type Ledger string
@@ -132,7 +134,7 @@ func (h *Home) path(elements ...string) string {
 }
 
 func (h *Home) readConfig() (config, error) {
-	path := filepath.Join(h.root, configFile)
+	path := filepath.Join(h.root, ConfigFile)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return config{}, err
@@ -157,5 +159,5 @@ func (h *Home) writeConfig(c config) error {
 	if err != nil {
 		return err
 	}
-	return durable.WriteFile(filepath.Join(h.root, configFile), append(data, '\n'))
+	return durable.WriteFile(filepath.Join(h.root, ConfigFile), append(data, '\n'))
 }
