@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"sealbook/internal/durable"
 	"sealbook/network"
@@ -121,13 +122,20 @@ func (h *Home) Join(ctx context.Context, profile *fabric.Profile, channel, chain
 
 // OtherLedgers returns the ledgers that the home has used besides that of h.
 func (h *Home) OtherLedgers() []Ledger {
-	var others []Ledger
-	for _, ledger := range []Ledger{Embedded, Local, Remote} {
-		// A ledger's folder holds more than its organisations once it has been connected to.
-		entries, _ := os.ReadDir(h.For(ledger).Dir())
-		if ledger != h.ledger && len(entries) > 1 {
-			others = append(others, ledger)
-		}
+	return slices.DeleteFunc([]Ledger{Embedded, Local, Remote}, func(ledger Ledger) bool {
+		return ledger == h.ledger || !h.For(ledger).used()
+	})
+}
+
+func (h *Home) used() bool {
+	if h.ledger != Embedded {
+		_, err := h.readChannel()
+		return err == nil
 	}
-	return others
+	// Every home starts with one admin and an empty store. A submission adds its journal.
+	entries, _ := os.ReadDir(h.Dir())
+	identities, _ := h.Identities()
+	return len(identities) > 1 || slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return e.Name() != orgsDir && e.Name() != storeDir
+	})
 }

@@ -132,3 +132,8 @@ func (a *admin) callContract(ctx context.Context) error {
 	}
 	return nil
 }
+
+func (a *admin) height(ctx context.Context) (uint64, error) {
+	info, err := channel.GetBlockChainInfo(ctx, a.conn, a.id, Channel)
+	return info.GetHeight(), err
+}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	lifecycle "github.com/hyperledger/fabric-admin-sdk/pkg/chaincode"
@@ -22,7 +23,10 @@ import (
 	"sealbook/network/ccaas"
 )
 
-const attemptTimeout = 15 * time.Second
+const (
+	attemptTimeout = 15 * time.Second
+	catchUpTimeout = 30 * time.Second
+)
 
 // deploy takes running nodes to a working contract. Each step first looks
 // whether it is done, so it serves a restart and an interrupted start as well.
@@ -50,9 +54,45 @@ func (n *Network) deploy(ctx context.Context, p plan) error {
 	if err := n.Install(ctx, Chaincode, nil, func(org string) string { return n.NodeDir(serverName(org)) }); err != nil {
 		return err
 	}
-	return n.onPeers(ctx, func(ctx context.Context, a *admin) error {
+	err = n.onPeers(ctx, func(ctx context.Context, a *admin) error {
 		return until(ctx, "calling the contract on "+a.peer.Name, a.callContract)
 	})
+	if err != nil {
+		return err
+	}
+	return n.catchUp(ctx)
+}
+
+// catchUp gives peers that were stopped some time to commit what the others
+// have. One that needs longer is working all the same, so that is no failure.
+func (n *Network) catchUp(ctx context.Context) error {
+	var (
+		mu      sync.Mutex
+		highest uint64
+	)
+	waiting, cancel := context.WithTimeout(ctx, catchUpTimeout)
+	defer cancel()
+	err := n.onPeers(waiting, func(ctx context.Context, a *admin) error {
+		height, err := a.height(ctx)
+		mu.Lock()
+		defer mu.Unlock()
+		highest = max(highest, height)
+		return err
+	})
+	if err == nil {
+		err = n.onPeers(waiting, func(ctx context.Context, a *admin) error {
+			return until(ctx, "catching up on "+a.peer.Name, func(ctx context.Context) error {
+				if height, err := a.height(ctx); err != nil || height >= highest {
+					return err
+				}
+				return errors.New("it is behind")
+			})
+		})
+	}
+	if errors.Is(waiting.Err(), context.DeadlineExceeded) {
+		return nil
+	}
+	return err
 }
 
 // Install deploys a chaincode as a service under the channel's majority policy,
