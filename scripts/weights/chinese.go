@@ -22,6 +22,7 @@ type chinese struct {
 	vectors                 *vectorTable
 	dictionary              []dictionaryWord
 	tags                    map[string]string // of the words that are no names
+	taggedOrdinary          map[string]bool   // by the dictionary itself
 	surnames, sounds        map[string]bool
 	traditional, simplified map[rune]rune
 }
@@ -35,14 +36,14 @@ var (
 
 func newChinese(vectors *vectorTable, g *grammar.Grammar, data *folder, laws []string) *chinese {
 	c := &chinese{
-		vectors: vectors, tags: map[string]string{}, surnames: map[string]bool{},
+		vectors: vectors, tags: map[string]string{}, taggedOrdinary: map[string]bool{}, surnames: map[string]bool{},
 		sounds: setOf(g.Literals("zh.sound"), g.Literals("zh.sound_end")),
 	}
 	c.pairScripts(data)
 	c.addPeople(g, data)
 	addDivisions(g, data)
-	addTrades(g, data)
 	c.addDictionary(g, data, laws)
+	c.addTrades(g, data)
 	return c
 }
 
@@ -138,9 +139,9 @@ func addDivisions(g *grammar.Grammar, data *folder) {
 var placeEnding = regexp.MustCompile(`[省市县镇乡村州山河江湖岛港湾路街桥寺园峰峡]$`)
 
 // addTrades adds the names of businesses and the words of their trades.
-func addTrades(g *grammar.Grammar, data *folder) {
+func (c *chinese) addTrades(g *grammar.Grammar, data *folder) {
 	for _, line := range data.lines("zh-company-short-names/Company-Shorter-Form（28W）.txt") {
-		if n := utf8.RuneCountInString(line[0]); n >= 2 && n <= 4 && hanWord.MatchString(line[0]) {
+		if n := utf8.RuneCountInString(line[0]); n >= 2 && n <= 4 && hanWord.MatchString(line[0]) && !c.ordinary(line[0]) {
 			g.Add("zh.brand", line[0], []float64{2: 3, 3: 1, 4: 0.5}[n])
 		}
 	}
@@ -164,6 +165,12 @@ func addTrades(g *grammar.Grammar, data *folder) {
 	}
 }
 
+// ordinary reports whether the text is an ordinary word, or two of them.
+func (c *chinese) ordinary(text string) bool {
+	runes := []rune(text)
+	return c.tags[text] != "" || len(runes) == 4 && c.tags[string(runes[:2])] != "" && c.tags[string(runes[2:])] != ""
+}
+
 // addDictionary sorts jieba's words into names and ordinary words. Its tags
 // call many ordinary words names, so a name that laws use is taken for a noun.
 func (c *chinese) addDictionary(g *grammar.Grammar, data *folder, laws []string) {
@@ -175,6 +182,7 @@ func (c *chinese) addDictionary(g *grammar.Grammar, data *folder, laws []string)
 		if !hanWord.MatchString(word.text) {
 			continue
 		}
+		c.taggedOrdinary[word.text] = ordinaryTags[word.tag]
 		named := places[word.text] || known[word.text] || chineseName.MatchString(word.text)
 		if !named && inLaws[word.text] >= 3 && (strings.HasPrefix(word.tag, "nr") || word.tag == "ns" || word.tag == "nz") {
 			word.tag = "n"

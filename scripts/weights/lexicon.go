@@ -2,12 +2,8 @@ package main
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
-	"sealbook/internal/tensorfile"
 	"sealbook/model/ner"
 	"sealbook/scripts/weights/grammar"
 )
@@ -48,10 +44,10 @@ var (
 )
 
 // lexiconSize bounds the parts of the lexicon, which make up most of the model's file.
-type lexiconSize struct{ dim, englishWords, chineseWords int }
+type lexiconSize struct{ dim, englishWords, chineseNames int }
 
 // newLexicon gathers the pretrained vectors and the word lists.
-func newLexicon(g *grammar.Grammar, e *english, c *chinese, bertDir string, size lexiconSize) (*ner.Lexicon, error) {
+func newLexicon(g *grammar.Grammar, e *english, c *chinese, b bert, size lexiconSize) (*ner.Lexicon, error) {
 	lexicon := &ner.Lexicon{}
 	for _, class := range classRules {
 		for _, text := range literals(g, class.rules...) {
@@ -61,10 +57,10 @@ func newLexicon(g *grammar.Grammar, e *english, c *chinese, bertDir string, size
 	if err := e.addVectors(lexicon, g, size); err != nil {
 		return nil, err
 	}
-	if err := c.addCharacters(lexicon, g, bertDir, size.dim); err != nil {
+	if err := c.addCharacters(lexicon, g, b, size.dim); err != nil {
 		return nil, err
 	}
-	return lexicon, c.addWords(lexicon, g, size)
+	return lexicon, c.addWords(lexicon, g, b, size)
 }
 
 // memberships returns a function that tells which of the lists hold a word, in any case.
@@ -109,155 +105,4 @@ func (e *english) addVectors(lexicon *ner.Lexicon, g *grammar.Grammar, size lexi
 	short, err := shorten(vectors, facts, targets, size.dim)
 	lexicon.Vectors = append(lexicon.Vectors, short...)
 	return err
-}
-
-// addCharacters adds BERT's vector of each Han character, with how typical it is of each kind of name.
-func (c *chinese) addCharacters(lexicon *ner.Lexicon, g *grammar.Grammar, bertDir string, dim int) error {
-	table, err := readBERT(bertDir)
-	if err != nil {
-		return err
-	}
-	ordinary := shares(literals(g, "zh.word"))
-	var kinds []map[rune]float64
-	for _, rule := range []string{"zh.famous", "zh.transliterated", "zh.brand", "zh.town_stem"} {
-		kinds = append(kinds, shares(literals(g, rule)))
-	}
-	var vectors, facts [][]float32
-	for i, char := range table.words {
-		r, size := utf8.DecodeRuneInString(char)
-		if size != len(char) || !hanWord.MatchString(char) {
-			continue
-		}
-		lexicon.Entries = append(lexicon.Entries, ner.Entry{Text: char, Row: int32(len(lexicon.Vectors) + len(vectors))})
-		if simple, found := c.simplified[r]; found {
-			r = simple
-		}
-		var typical []float32
-		for _, kind := range kinds {
-			const prior = 2e-5
-			typical = append(typical, float32(math.Log((kind[r]+prior)/(ordinary[r]+prior))/2))
-		}
-		vectors, facts = append(vectors, table.row(i)), append(facts, typical)
-	}
-	short, err := shorten(vectors, facts, nil, dim)
-	lexicon.Vectors = append(lexicon.Vectors, short...)
-	return err
-}
-
-// shares returns each character's share of the words' characters.
-func shares(words []string) map[rune]float64 {
-	all := []rune(strings.Join(words, ""))
-	share := map[rune]float64{}
-	for _, r := range all {
-		share[r] += 1 / float64(len(all))
-	}
-	return share
-}
-
-// readBERT reads the input embeddings of a BERT checkpoint.
-func readBERT(dir string) (*vectorTable, error) {
-	const name = "bert.embeddings.word_embeddings.weight"
-	vocabulary, err := os.ReadFile(filepath.Join(dir, "vocab.txt"))
-	if err != nil {
-		return nil, err
-	}
-	file, err := tensorfile.Open(filepath.Join(dir, "model.safetensors"))
-	if err != nil {
-		return nil, err
-	}
-	table := &vectorTable{words: strings.Split(strings.TrimSuffix(string(vocabulary), "\n"), "\n")}
-	table.data, err = file.Floats(name)
-	table.dim = len(table.data) / len(table.words)
-	return table, err
-}
-
-// addWords adds the Chinese words, with their costs for segmentation, and the
-// traditional spellings of the common ones.
-func (c *chinese) addWords(lexicon *ner.Lexicon, g *grammar.Grammar, size lexiconSize) error {
-	const (
-		commonCount = 200 // in jieba's dictionary
-		// A word that only the vectors know may be a slip of their segmenter, and costs this much more.
-		doubt = 4.5
-	)
-	first := len(lexicon.Vectors)
-	short, err := c.wordVectors(g, size.dim)
-	if err != nil {
-		return err
-	}
-	lexicon.Vectors = append(lexicon.Vectors, short...)
-	rows := map[string]int32{}
-	for i, word := range c.vectors.words {
-		if utf8.RuneCountInString(word) > 1 && hanWord.MatchString(word) {
-			rows[word] = int32(first+c.vectors.rows[i]) + 1
-		}
-	}
-	var total float64
-	for _, word := range c.dictionary {
-		total += word.count
-	}
-	for _, word := range c.dictionary {
-		entry := ner.Entry{Text: word.text, Row: rows[word.text] - 1, Cost: float32(math.Log(total / word.count))}
-		if utf8.RuneCountInString(word.text) > 1 {
-			entry.Classes = classOfTag(word.tag)
-		}
-		lexicon.Entries = append(lexicon.Entries, entry)
-		if entry.Text = respell(word.text, c.traditional); entry.Text != word.text && word.count >= commonCount {
-			lexicon.Entries = append(lexicon.Entries, entry)
-		}
-	}
-	brands := setOf(literals(g, "zh.brand"))
-	for i, word := range c.vectors.words[:min(size.chineseWords, len(c.vectors.words))] {
-		if rows[word] > 0 && utf8.RuneCountInString(word) <= 6 {
-			entry := ner.Entry{Text: word, Row: rows[word] - 1, Cost: float32(math.Log(float64(i+1)) + doubt)}
-			if brands[word] && c.tags[word] == "" {
-				entry.Classes = classBrand
-			}
-			lexicon.Entries = append(lexicon.Entries, entry)
-		}
-	}
-	return nil
-}
-
-func classOfTag(tag string) uint16 {
-	switch {
-	case strings.HasPrefix(tag, "nr"):
-		return classPersonTag
-	case tag == "ns":
-		return classPlaceTag
-	case tag == "nt":
-		return classOrganisation
-	case tag == "n" || tag == "vn":
-		return classNoun
-	case ordinaryTags[tag]:
-		return classOtherWord
-	}
-	return 0
-}
-
-// wordVectors shortens the Chinese word vectors. Rare words share the row of a
-// common neighbour, so each row also says what kinds of name share it.
-func (c *chinese) wordVectors(g *grammar.Grammar, dim int) ([][]float32, error) {
-	listed := memberships(
-		literals(g, "zh.famous", "zh.notable"), literals(g, "zh.transliterated"),
-		literals(g, append([]string{"zh.county", "zh.county_short", "zh.town"}, majorPlaces...)...),
-		literals(g, knownOrganisations...), literals(g, "zh.brand"), literals(g, "zh.word"),
-	)
-	count := len(c.vectors.data) / c.vectors.dim
-	vectors, facts, sharers := make([][]float32, count), make([][]float32, count), make([]float32, count)
-	for i := range count {
-		vectors[i], facts[i] = c.vectors.row(i), listed(" ")
-	}
-	for i, word := range c.vectors.words {
-		row := c.vectors.rows[i]
-		sharers[row]++
-		for j, flag := range listed(word) {
-			facts[row][j] += flag
-		}
-	}
-	for row, kinds := range facts {
-		for j := range kinds {
-			kinds[j] = 3 * float32(math.Sqrt(float64(kinds[j]/(sharers[row]+3))))
-		}
-	}
-	return shorten(vectors, facts, nil, dim)
 }

@@ -22,11 +22,11 @@ import (
 
 // A recipe is what the flags say. Their defaults made the shipped weights.
 type recipe struct {
-	data, spacy, bert, out string
-	show                   int
-	lexicon                lexiconSize
-	config                 ner.Config
-	options                ner.Options
+	data, spacy, bert, cache, out string
+	show                          int
+	lexicon                       lexiconSize
+	config                        ner.Config
+	options                       ner.Options
 }
 
 func main() {
@@ -37,13 +37,14 @@ func main() {
 	r.config.MinCount = 3
 	flag.StringVar(&r.data, "data", "", "`folder` of the public data, with labelled, lists and text in it")
 	flag.StringVar(&r.spacy, "spacy", "", "`folder` with the spaCy pipelines en_core_web_lg and zh_core_web_md in it")
-	flag.StringVar(&r.bert, "bert", "google-bert/bert-base-chinese", "folder or Hugging Face name of the `model` whose characters to take")
+	flag.StringVar(&r.bert, "bert", "google-bert/bert-base-chinese", "folder or Hugging Face name of the `model` that reads Chinese words")
+	flag.StringVar(&r.cache, "cache", "", "`file` that keeps BERT's word vectors between runs")
 	flag.StringVar(&r.out, "out", "", "`folder` for the model")
 	flag.IntVar(&r.show, "show", 0, "print this many training texts, and do not train")
-	flag.IntVar(&r.lexicon.dim, "dim", 96, "size of a pretrained vector")
-	flag.IntVar(&r.lexicon.englishWords, "english", 140_000, "number of English words with a vector")
-	flag.IntVar(&r.lexicon.chineseWords, "chinese", 500_000, "how far down the Chinese vocabulary to take words")
-	flag.IntVar(&r.config.MaxFeatures, "features", 40_000, "number of trained features")
+	flag.IntVar(&r.lexicon.dim, "dim", 80, "size of a pretrained vector")
+	flag.IntVar(&r.lexicon.englishWords, "english", 120_000, "number of English words with a vector")
+	flag.IntVar(&r.lexicon.chineseNames, "chinese", 90_000, "number of rare Chinese words with a vector of their own")
+	flag.IntVar(&r.config.MaxFeatures, "features", 30_000, "number of trained features")
 	flag.IntVar(&r.config.Embedding, "embedding", 64, "size of a trained vector")
 	flag.IntVar(&r.config.Hidden, "hidden", 128, "size of the LSTM's state")
 	flag.IntVar(&r.config.Layers, "layers", 1, "number of BiLSTM layers")
@@ -90,7 +91,7 @@ func (r *recipe) newModel(ctx context.Context, m *material) (*ner.Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	lexicon, err := newLexicon(m.grammar, m.english, m.chinese, bertDir, r.lexicon)
+	lexicon, err := newLexicon(m.grammar, m.english, m.chinese, bert{bertDir, r.cache}, r.lexicon)
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +102,6 @@ func (r *recipe) newModel(ctx context.Context, m *material) (*ner.Model, error) 
 func show(examples []corpus.Example, n int) {
 	rand.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 	for _, example := range examples[:min(n, len(examples))] {
-		for _, piece := range split(example) {
-			if piece.Label != "" {
-				piece.Text = "[" + piece.Text + "|" + piece.Label + "]"
-			}
-			fmt.Print(piece.Text)
-		}
-		fmt.Print("\n\n")
+		fmt.Print(split(example), "\n\n")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"sealbook/model/corpus"
 	"sealbook/scripts/weights/grammar"
@@ -88,4 +89,16 @@ func (p passage) edit(change func(string) string) passage {
 		out[i].Text = change(out[i].Text)
 	}
 	return out
+}
+
+// String shows the labels in place.
+func (p passage) String() string {
+	var text strings.Builder
+	for _, piece := range p {
+		if piece.Label != "" {
+			piece.Text = "[" + piece.Text + "|" + piece.Label + "]"
+		}
+		text.WriteString(piece.Text)
+	}
+	return text.String()
 }

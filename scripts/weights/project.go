@@ -14,12 +14,21 @@ import (
 // componentScale is the root mean square that the network expects of a component.
 const componentScale = 0.5
 
+// ridge keeps the estimates from resting on directions in which the vectors hardly vary.
+const ridge = 1
+
 // shorten returns a vector of size dim for each of vectors: its facts, then a
 // linear estimate of each of its targets, then principal components. The
 // estimates keep what tells names apart, which the discarded components hold too.
 func shorten(vectors, facts, targets [][]float32, dim int) ([][]float32, error) {
-	x := centred(vectors, true)
+	for _, vector := range vectors {
+		unit(vector)
+	}
+	x := centred(vectors)
 	scatter := product(x, x)
+	for i := range x.Cols {
+		scatter.Set(i, i, scatter.At(i, i)+ridge)
+	}
 	var eigen mat.EigenSym
 	if !eigen.Factorize(mat.NewSymDense(x.Cols, scatter.RawMatrix().Data), true) {
 		return nil, errors.New("the word vectors have no principal components")
@@ -29,7 +38,7 @@ func shorten(vectors, facts, targets [][]float32, dim int) ([][]float32, error) 
 	estimates := 0
 	if targets != nil {
 		estimates = len(targets[0])
-		if err := probes.Solve(scatter, product(x, centred(targets, false))); err != nil {
+		if err := probes.Solve(scatter, product(x, centred(targets))); err != nil {
 			return nil, err
 		}
 	}
@@ -57,22 +66,24 @@ func general(rows, cols int) blas32.General {
 	return blas32.General{Rows: rows, Cols: cols, Stride: cols, Data: make([]float32, rows*cols)}
 }
 
-// centred returns the rows, made of length one if unit is set, less their mean.
-func centred(rows [][]float32, unit bool) blas32.General {
+// unit scales the vector to length one, in place.
+func unit(vector []float32) []float32 {
+	v := blas32.Vector{N: len(vector), Inc: 1, Data: vector}
+	blas32.Scal(1/float32(math.Sqrt(float64(blas32.Dot(v, v))+1e-12)), v)
+	return vector
+}
+
+// centred returns the rows less their mean.
+func centred(rows [][]float32) blas32.General {
 	m := general(len(rows), len(rows[0]))
 	mean := make([]float32, m.Cols)
-	for i, row := range rows {
-		scale := float32(1)
-		if unit {
-			scale /= blas32.Nrm2(blas32.Vector{N: len(row), Inc: 1, Data: row}) + 1e-9
-		}
-		for j, v := range row {
-			m.Data[i*m.Stride+j] = v * scale
-			mean[j] += v * scale / float32(m.Rows)
-		}
+	for _, row := range rows {
+		kernel.Axpy(1/float32(m.Rows), row, mean)
 	}
-	for i := range m.Data {
-		m.Data[i] -= mean[i%m.Stride]
+	for i, row := range rows {
+		for j, v := range row {
+			m.Data[i*m.Stride+j] = v - mean[j]
+		}
 	}
 	return m
 }

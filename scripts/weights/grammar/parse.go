@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -147,7 +148,7 @@ func (g *Grammar) parseReference(language, name string) (node, error) {
 		return repeat{inner, atoi(m[2]), atoi(m[3])}, err
 	}
 	if name == "" {
-		return nil, fmt.Errorf("empty braces")
+		return nil, errors.New("empty braces")
 	}
 	if convert, found := casings[name[0]]; found {
 		inner, err := g.parseReference(language, name[1:])
