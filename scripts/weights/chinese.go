@@ -191,7 +191,9 @@ func (c *chinese) addDictionary(g *grammar.Grammar, data *folder, laws []string)
 		switch long := utf8.RuneCountInString(word.text) >= 3; {
 		case word.tag == "nt" && utf8.RuneCountInString(word.text) >= 5:
 			g.Add("zh.listed_organisation", word.text, 1)
-		case named:
+		case named || holdsPlace(word.text, places):
+		case word.tag == "ns" && long && (c.transliterated(word.text) || placeEnding.MatchString(word.text)):
+			g.Add("zh.dictionary_place", word.text, math.Log(word.count))
 		case strings.HasPrefix(word.tag, "nr") && long && c.looksLikeName(word.text):
 			g.Add("zh.famous", word.text, 3)
 		case strings.HasPrefix(word.tag, "nr") && c.transliterated(word.text):
@@ -204,6 +206,12 @@ func (c *chinese) addDictionary(g *grammar.Grammar, data *folder, laws []string)
 			}
 		}
 	}
+}
+
+// holdsPlace reports whether the word is a place and one more character, such as 法国人.
+func holdsPlace(word string, places map[string]bool) bool {
+	_, size := utf8.DecodeLastRuneInString(word)
+	return places[word[:len(word)-size]]
 }
 
 // shortRuns counts the runs of two and three characters.

@@ -22,11 +22,11 @@ import (
 
 // A recipe is what the flags say. Their defaults made the shipped weights.
 type recipe struct {
-	data, spacy, bert, cache, out string
-	show                          int
-	lexicon                       lexiconSize
-	config                        ner.Config
-	options                       ner.Options
+	data, spacy, bert, cache, out, background string
+	show                                      int
+	lexicon                                   lexiconSize
+	config                                    ner.Config
+	options                                   ner.Options
 }
 
 func main() {
@@ -40,15 +40,16 @@ func main() {
 	flag.StringVar(&r.bert, "bert", "google-bert/bert-base-chinese", "folder or Hugging Face name of the `model` that reads Chinese words")
 	flag.StringVar(&r.cache, "cache", "", "`file` that keeps BERT's word vectors between runs")
 	flag.StringVar(&r.out, "out", "", "`folder` for the model")
+	flag.StringVar(&r.background, "background", "", "write the generated text that teach needs to this `file`, and do not train")
 	flag.IntVar(&r.show, "show", 0, "print this many training texts, and do not train")
 	flag.IntVar(&r.lexicon.dim, "dim", 80, "size of a pretrained vector")
 	flag.IntVar(&r.lexicon.englishWords, "english", 120_000, "number of English words with a vector")
 	flag.IntVar(&r.lexicon.chineseNames, "chinese", 90_000, "number of rare Chinese words with a vector of their own")
 	flag.IntVar(&r.config.MaxFeatures, "features", 30_000, "number of trained features")
 	flag.IntVar(&r.config.Embedding, "embedding", 64, "size of a trained vector")
-	flag.IntVar(&r.config.Hidden, "hidden", 128, "size of the LSTM's state")
-	flag.IntVar(&r.config.Layers, "layers", 1, "number of BiLSTM layers")
-	flag.IntVar(&r.options.Epochs, "epochs", 10, "number of epochs, each of new text")
+	flag.IntVar(&r.config.Hidden, "hidden", 96, "size of the LSTM's state")
+	flag.IntVar(&r.config.Layers, "layers", 2, "number of BiLSTM layers")
+	flag.IntVar(&r.options.Epochs, "epochs", 12, "number of epochs, each of new text")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -58,12 +59,15 @@ func main() {
 }
 
 func (r *recipe) run(ctx context.Context) error {
-	if r.data == "" || r.spacy == "" || r.out == "" && r.show == 0 {
+	if r.data == "" || r.spacy == "" || r.out == "" && r.show == 0 && r.background == "" {
 		return errors.New("-data, -spacy and -out are required")
 	}
 	material, err := gather(r.data, r.spacy)
 	if err != nil {
 		return err
+	}
+	if r.background != "" {
+		return material.writeBackground(r.background)
 	}
 	if r.show > 0 {
 		show(material.epoch(0), r.show)

@@ -16,7 +16,7 @@ var templates embed.FS
 
 // How much an epoch takes of what is not a labelled set.
 const (
-	englishTexts, chineseTexts = 24_000, 24_000
+	englishTexts, chineseTexts = 22_000, 26_000
 	contractShare, lawShare    = 0.2, 0.05
 )
 

@@ -49,14 +49,19 @@ func markChineseValues(p passage) passage {
 	return p.mark(chineseDate, entity.DateTime).mark(chineseValue, unsure)
 }
 
-// A nameJudge labels the capitalised words of English text by word lists.
+// A nameJudge labels names by word lists, and in English by their capitals.
 type nameJudge struct {
 	english                        *english
 	places, organisations, defined map[string]bool
+	// chinesePlaces finds well-known places, which the Chinese treebank often leaves unlabelled before a noun.
+	chinesePlaces *regexp.Regexp
 }
 
 func newNameJudge(e *english, g *grammar.Grammar) *nameJudge {
+	places := regexp.MustCompile(strings.Join(literals(g, "zh.china", "zh.nation", "zh.major_city", "zh.world_place"), "|") + "|[欧亚非美]洲")
+	places.Longest()
 	return &nameJudge{
+		chinesePlaces: places,
 		english:       e,
 		places:        setOf(literals(g, "en.state", "en.country", "en.country_alias", "en.big_city")),
 		organisations: setOf(literals(g, "en.agency")),

@@ -91,7 +91,7 @@ func (s labelledSet) read(data *folder, judge *nameJudge) []passage {
 		}
 		switch {
 		case s.chinese:
-			p = markChineseValues(p)
+			p = markChineseValues(p.mark(judge.chinesePlaces, entity.Location))
 		case s.lowerCase:
 			p = judge.restoreCase(p).mark(englishValue, unsure)
 		case s.partial:
