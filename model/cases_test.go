@@ -64,7 +64,8 @@ func TestDefault(t *testing.T) {
 	checkCases(t, d, "testdata/default.txt")
 
 	name := func(text string) Field { return Field{Text: text, Kind: entity.Name, Type: entity.Person} }
-	assert.Equal(t, []string{"⟦ORGANIZATION Maria Gonzalez Ltd⟧", "⟦PERSON Maria Gonzalez⟧"}, annotateRecord(d, name("Maria Gonzalez Ltd"), name("Maria Gonzalez")))
+	assert.Equal(t, []string{"⟦ORGANIZATION Maria Gonzalez Ltd⟧", "⟦PERSON Maria Gonzalez⟧"},
+		annotateRecord(d, name("Maria Gonzalez Ltd"), name("Maria Gonzalez")))
 
 	found := d.Detect(strings.Repeat("the boxes were packed and sent. ", 4000) + "Signed by Anna Berg.")
 	require.NotEmpty(t, found)

@@ -58,7 +58,11 @@ func TestSureSpanLeavesTheRestOfAWeakOne(t *testing.T) {
 		{entity.EmailAddress, 13, 26, 1, matched},
 		{entity.Quantity, 0, 6, 0.7, guessed},
 	})
-	assert.Equal(t, []span{{entity.Address, 0, 11, 0.9, learned}, {entity.EmailAddress, 13, 26, 1, matched}, {entity.Address, 28, 33, 0.9, learned}}, spans)
+	assert.Equal(t, []span{
+		{entity.Address, 0, 11, 0.9, learned},
+		{entity.EmailAddress, 13, 26, 1, matched},
+		{entity.Address, 28, 33, 0.9, learned},
+	}, spans)
 }
 
 func TestLongTextIsReadAcrossItsPieces(t *testing.T) {

@@ -61,8 +61,9 @@ func (d *Detector) unseen(texts []string) []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
-		defer func() { seen[text] = true }()
-		return seen[text]
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
 	})
 }
 
@@ -97,14 +98,15 @@ func (d *Detector) doubts(ctx context.Context, texts, types []string) ([]*doubt,
 // weigh returns the hunches of the given types, each with the chance of a mistake as its score.
 func (d *Detector) weigh(texts, types []string) [][]ner.Span {
 	var found, hunches [][]ner.Span
-	if t := d.teaching; t != nil && t.lesson != nil && slices.ContainsFunc(t.lesson.Types(), func(typ string) bool { return slices.Contains(types, typ) }) {
+	wanted := func(typ string) bool { return slices.Contains(types, typ) }
+	if t := d.teaching; t != nil && t.lesson != nil && slices.ContainsFunc(t.lesson.Types(), wanted) {
 		_, found = t.lesson.Predict(texts)
 		hunches = t.lesson.Hunches(texts)
 	} else {
 		found, hunches = d.network.Predict(texts), d.network.Hunches(texts)
 	}
 	for i := range hunches {
-		hunches[i] = slices.DeleteFunc(hunches[i], func(s ner.Span) bool { return len(types) > 0 && !slices.Contains(types, s.Type) })
+		hunches[i] = slices.DeleteFunc(hunches[i], func(s ner.Span) bool { return len(types) > 0 && !wanted(s.Type) })
 		for k, h := range hunches[i] {
 			at, ok := slices.BinarySearchFunc(found[i], h.Start, func(s ner.Span, start int) int { return s.Start - start })
 			if ok && found[i][at].End == h.End {

@@ -48,7 +48,8 @@ Lot no. [LT-55310](LOT) failed the test.`)
 	})
 	t.Run("adds to earlier examples, corrects and denies", func(t *testing.T) {
 		again := teach(t, d, "Ask [Jordan Banks](ORGANIZATION) for a quote.\nWrite to [info@example.org](NONE).")
-		assert.Equal(t, "⟦ORGANIZATION Jordan Banks⟧ sells ⟦MATERIAL copper⟧ at info@example.org", show(again, "Jordan Banks sells copper at info@example.org"))
+		assert.Equal(t, "⟦ORGANIZATION Jordan Banks⟧ sells ⟦MATERIAL copper⟧ at info@example.org",
+			show(again, "Jordan Banks sells copper at info@example.org"))
 		assert.NotEqual(t, d.ID(), again.ID())
 	})
 	t.Run("saves and loads", func(t *testing.T) {

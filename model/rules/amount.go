@@ -17,7 +17,8 @@ const chineseCurrencies = `人民币 人民幣 美元 美金 欧元 歐元 英�
 func addAmounts(g *grammar, n *numerals, _ *dates) {
 	counted := when(isCounted)
 	// %2F is an escape in a URL.
-	percent := seq(gap, not(char("%"), before(run(hex, "", 2, 40))), words(`% ‰ percent per~cent pct percentage~point percentage~points basis~point basis~points bps 个百分点 個百分點`))
+	percent := seq(gap, not(char("%"), before(run(hex, "", 2, 40))),
+		words(`% ‰ percent per~cent pct percentage~point percentage~points basis~point basis~points bps 个百分点 個百分點`))
 	addMoney(g, n, not(alt(counted, percent)))
 
 	signed := seq(opt(char("-+")), n.figure, opt(n.to, n.figure))
@@ -38,6 +39,8 @@ func addAmounts(g *grammar, n *numerals, _ *dates) {
 		seq(several, measure()),
 		seq(digits(1, 3), times, words(`20 40 45`), opt(char("'")), gap, words(`ft gp hq hc dc dv rf ot`)),
 	), edge)
+	// Whether pounds are money is for the network to say.
+	g.rule(entity.Quantity, weak, apart, n.scaled, space, words(`pound pounds`), edge)
 	g.cue(entity.Quantity, words(`qty qnty quantity quantities weight gross~weight net~weight volume menge anzahl quantite cantidad
 		数量 數量 件数 箱数 重量 毛重 净重 淨重 体积`), n.scaled, not(percent), opt(gap, measure()))
 }
@@ -57,9 +60,13 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 	yuan := seq(words(`元 圆 圓 块钱 円`), opt(words(`人民币 人民幣 港币 整 正`)))
 	prefix := alt(seq(codes, opt(gap, signs)), signs, seq(chinese, opt(char(":")), opt(gap, signs)),
 		exact(`RM Rs Rs. RS. Rp Rp. kr kr. Kr. Fr. SFr. Ksh KSh Dhs Euro EURO`))
-	prefixed := seq(notAfter(`sdn`), opt(char("-")), prefix, gap, opt(char("-")), amount, opt(char(" "), exact(`M B K m`), edge, not(char("&-"))), opt(char("-~"), amount, edge, uncounted),
-
-		opt(gap, alt(yuan, names, seq(codes, not(gap, n.figure)))), opt(words(`整`), not(words(`体 个 理 合 车 箱`))))
+	spacedScale := seq(char(" "), exact(`M B K m`), edge, not(char("&-")))
+	upTo := seq(char("-~"), amount, edge, uncounted)
+	again := seq(gap, alt(yuan, names, seq(codes, not(gap, n.figure))))
+	exactly := seq(words(`整`), not(words(`体 个 理 合 车 箱`)))
+	// BHD after SDN closes a Malaysian company's name.
+	prefixed := seq(notAfter(`sdn`), opt(char("-")), prefix, gap, opt(char("-")), amount,
+		opt(spacedScale), opt(upTo), opt(again), opt(exactly))
 
 	// "5 EUR", "1.234,50 €", "3万元". In "2 USD 10.00" the currency belongs to the second number.
 	suffix := alt(codes, signs, exact(`¢ zł Kč kr Ft lei 원`))
@@ -79,7 +86,6 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 			opt(n.chinese, words(`角`)), opt(n.chinese, words(`分`)), opt(words(`整 正`))),
 	)
 	g.rule(entity.Money, distinct, alt(seq(not(char("-")), before(signs)), apart, afterDash), alt(prefixed, suffixed, spelled), edge)
-	g.rule(entity.Money, Likely, apart, n.scaled, space, words(`pound pounds won`), edge)
 
 	g.cue(entity.Money, words(`total totals subtotal sub-total amount amt price prices cost costs fee fees charge charges balance deposit
 		paid payable payment cash change discount rounding freight salary wage rent premium refund budget revenue tax vat gst
@@ -91,7 +97,7 @@ func addMoney(g *grammar, n *numerals, uncounted pattern) {
 		when(func(s *scanner, i int) bool {
 			return i > 0 && !newline.has(s.at(i-1)) || s.at(s.skip(i, digit)+len(".00")) != ' '
 		}),
-		n.price, edge, uncounted, not(gap, alt(run(lower, "", 2, 30), char("("))))
+		n.price, edge, uncounted, not(gap, alt(run(lower, "", 2, 30), char("("), words(`倍 万 亿 点`))))
 }
 
 // afterDash holds at a currency that follows a dash, as in "USD 5-USD 10".

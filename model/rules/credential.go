@@ -45,11 +45,16 @@ func password(odd bool) pattern {
 			end++
 		}
 		end = i + len(bytes.TrimRight(s.text[i:end], ".,;"))
-		if end-i < shortest || odd && (letter.count(s.text[i:end])+bytes.Count(s.text[i:end], []byte("-")) >= end-i-1 && !isRandom(s.text[i:end]) || s.at(i) == '_') {
+		if end-i < shortest || odd && (isWord(s.text[i:end]) || s.at(i) == '_') {
 			return none
 		}
 		return end
 	}}
+}
+
+// isWord allows for hyphens and one mark of the sentence.
+func isWord(text []byte) bool {
+	return letter.count(text)+bytes.Count(text, []byte("-")) >= len(text)-1 && !isRandom(text)
 }
 
 // isRandom tells a generated key from words: it has a digit, or capitals scattered through it.

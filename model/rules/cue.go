@@ -57,7 +57,7 @@ var link = sync.OnceValue(func() links {
 	return links{
 		marker: seq(opt(char(".")), run(blank, "_-", 0, 2), marker),
 		step: alt(marker, verb, aside, char(":=.#*_|\"'`>()[-"), words(`「 【 】 《`),
-			seq(words(`at on of to me us him her them as ending ends in with due`), whole)),
+			seq(words(`at on of to me us him her them as ending ending~in ends~in with due`), whole)),
 		verb:  verb,
 		comma: seq(gap, alt(seq(char(",;/&"), gap, opt(words(`and or`))), words(`and or 、 和 或 及`)), gap),
 	}
@@ -165,7 +165,8 @@ func spacedCode(least, most int) pattern {
 		const longestGroup = 6
 		for last := end - prefix.match(s, i); last <= longestGroup && s.at(end) == ' '; {
 			next := code.match(s, end+1)
-			if next == none || !digit.has(s.at(end+1)) && digit.count(s.text[end:next]) < 2 || alnum.count(s.text[i:next]) > most {
+			if next == none || !isNotDecimal(s.text[end:next]) ||
+				!digit.has(s.at(end+1)) && digit.count(s.text[end:next]) < 2 || alnum.count(s.text[i:next]) > most {
 				break
 			}
 			// A short number before a word counts that word: "12 pallets".

@@ -69,9 +69,10 @@ func addCompanies(g *grammar, _ *numerals, d *dates) {
 	}
 	g.rule(entity.TaxID, Sure, apart, alt(taxNumbers...), edge)
 	g.rule(entity.TaxID, Likely, apart, shape("99-9999999"), edge, not(char("-")))
-	number := seq(not(d.numeric, edge), spacedCode(6, 24).where(hasDigits(4)).where(isNotPrice))
+	number := seq(not(d.numeric, edge), spacedCode(6, 24).where(hasDigits(5)).where(isNotDecimal))
 	g.cue(entity.TaxID, alt(
-		words(`vatin ein fein tin itin gstin utr abn tfn trn nif cif nip rfc cuit cnpj npwp ust-id ust-idnr ust.-idnr ustid ust-id-nr steuernummer st.-nr
+		words(`vatin ein fein tin itin gstin utr abn tfn trn nif cif nip rfc cuit cnpj npwp
+			ust-id ust-idnr ust.-idnr ustid ust-id-nr steuernummer st.-nr
 			p.iva partita~iva taxpayer employer~identification tax~identification tax~registration vat~registration vat~reg gst~reg
 			gst~registration vat~identification 税号 稅號 纳税人识别号 納稅人識別號 税务登记号 统一编号 統一編號`),
 		numbered(`tax sst hst pan`),

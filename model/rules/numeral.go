@@ -50,8 +50,9 @@ func newNumerals() *numerals {
 		scaled: seq(figure, opt(alt(space, gap, char("-")), scale), opt(words(`多 余 餘`))).remembered(scaledMemo),
 		english: seq(alt(small, seq(words(`a half~a`), space, large)),
 			repeat(0, 16, alt(space, char("-"), seq(space, words(`and`), space)), alt(small, large))),
-		chinese: seq(alt(han, seq(words(`数 數 几 幾 上`), words(`十 百 千 万 萬 亿 億`))), repeat(0, 24, alt(han, seq(words(`点 多 余 几`), han))), opt(words(`多 余 几`))),
-		to:      seq(gap, alt(char("-~"), words(`至 到`)), gap),
+		chinese: seq(alt(han, seq(words(`数 數 几 幾 上`), words(`十 百 千 万 萬 亿 億`))),
+			repeat(0, 24, alt(han, seq(words(`点 多 余 几`), han))), opt(words(`多 余 几`))),
+		to: seq(gap, alt(char("-~"), words(`至 到`)), gap),
 	}
 }
 
@@ -61,7 +62,8 @@ var measure = sync.OnceValue(func() pattern {
 		words(`kg kgs kgm kilo kilos kilogram kilograms kilogramme kilogrammes gram grams gr mg mcg lb lbs oz ounce ounces
 			ton tons tonne tonnes metric~ton metric~tons metric~tonne metric~tonnes short~tons mt mts cwt carat carats
 			litre litres liter liters ltr ltrs ml cl hl gal gallon gallons fl~oz barrel barrels bbl bbls bushel bushels
-			mm cm km metre metres meter meters mtr mtrs kilometre kilometres kilometer kilometers mile miles ft feet foot inch inches yd yds yard yards
+			mm cm km metre metres meter meters mtr mtrs kilometre kilometres kilometer kilometers
+			mile miles ft feet foot inch inches yd yds yard yards
 			m2 m² m3 m³ cbm sqm sqft sq~m sq~ft sq.~m sq.~ft sq.ft cu~ft square~feet square~foot square~metres square~meters
 			cubic~feet cubic~metres cubic~meters acre acres hectare hectares ldm teu teus feu kw kwh mw mwh gw gwh °c °f
 			pc pcs pce pces piece pieces unit units ea item items set sets pair pairs dozen doz dz lot lots stk stuck

@@ -16,11 +16,15 @@ func addPayment(g *grammar, _ *numerals, d *dates) {
 	g.cue(entity.IBAN, words(`iban`), alt(number, seq(not(number, edge), before(shape("AA99")), spacedCode(15, 34))))
 
 	bic := alt(shape("AAAAAAXX|AAAAAAXXXXX|AAAA AA XX|AAAA AA XX XXX")).where(hasCountry)
-	g.cue(entity.BIC, words(`bic swift swift/bic bic/swift swift-bic swift~bic swiftcode swift~address`), alt(seq(bic, edge), shape("AAAAAAXX").where(hasCountry)))
-	g.rule(entity.BIC, Likely, apart, shape("AAAAAAXXXXX|AAAAAAXX").where(func(text []byte) bool {
-		// Without a cue it must not read as a word.
-		return hasCountry(text) && (digit.count(text[6:8]) > 0 && digit.count(text) < 5 || strings.HasSuffix(string(text), "XXX"))
-	}), edge)
+	g.cue(entity.BIC, words(`bic swift swift/bic bic/swift swift-bic swift~bic swiftcode swift~address`),
+		alt(seq(bic, edge), shape("AAAAAAXX").where(hasCountry)))
+	// Without a cue it must follow an IBAN, or not read as a word with a number: SUMMER26.
+	afterIBAN := when(func(s *scanner, i int) bool {
+		last := len(s.found) - 1
+		return last >= 0 && s.found[last].Type == entity.IBAN && i-s.found[last].End <= len(" / ")
+	})
+	unlikeWord := before(alt(shape("AAAAAA9A"), seq(shape("AAAAAAXX"), repeat(3, 3, char("X")))))
+	g.rule(entity.BIC, Likely, apart, alt(afterIBAN, unlikeWord), shape("AAAAAAXXXXX|AAAAAAXX").where(hasCountry), edge)
 
 	var groups []pattern
 	for _, mark := range []string{" ", "-"} {
@@ -35,19 +39,19 @@ func addPayment(g *grammar, _ *numerals, d *dates) {
 	})
 	g.cue(entity.CreditCard, words(`card cards creditcard cc visa mastercard amex unionpay 卡号 卡號 信用卡 银行卡 銀行卡 借记卡`),
 		alt(card, long.where(passesLuhn), masked))
-	g.cue(entity.CreditCard, words(`card~ending card~ends 尾号`), digits(4, 4))
+	g.cue(entity.CreditCard, words(`card~ending card~ending~in card~ends~in 尾号`), digits(4, 4))
 
 	g.cue(entity.BankAccount, alt(
 		words(`account accounts acct acc a/c konto kontonummer kto compte cuenta rekening sort~code routing aba rtn bsb blz ifsc clabe bankgiro
 			账号 帐号 賬號 帳號 账户 帐户 賬戶 帳戶 银行账号 行号 联行号`),
 		numbered(`bank transit`),
-	), alt(shape("99-99-99"), seq(not(d.numeric, edge), spacedCode(6, 30).where(hasDigits(5)).where(isNotPrice))))
+	), alt(shape("99-99-99"), seq(not(d.numeric, edge), spacedCode(6, 30).where(hasDigits(5)).where(isNotDecimal))))
 }
 
-// isNotPrice rejects digits with two decimals.
-func isNotPrice(text []byte) bool {
-	n := len(text) - len(".00")
-	return n < 1 || bytes.IndexByte(text, '.') != n
+// isNotDecimal rejects a price or the number of a clause: one point, before one or two last digits.
+func isNotDecimal(text []byte) bool {
+	_, fraction, found := bytes.Cut(text, []byte("."))
+	return !found || len(fraction) > 2 || digit.count(fraction) != len(fraction)
 }
 
 // ibanLengths lists the countries of the IBAN registry by the length of their numbers.

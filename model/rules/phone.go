@@ -12,7 +12,7 @@ func addPhones(g *grammar, _ *numerals, d *dates) {
 	chineseMobile := seq(opt(shape("86|0086|(86)"), opt(sep)), before(char("1"), char("3456789")),
 		shape("99999999999|999 9999 9999|999-9999-9999|999****9999"))
 	chineseService := seq(before(shape("400|800")), shape("999-9999-999|999-999-9999|999 9999 999|999-9999999"))
-	international := seq(before(alt(char("+"), shape("(+"))), dialled(d, 8, 15))
+	international := seq(before(alt(char("+"), shape("(+"))), not(char("+"), char("0")), dialled(d, 8, 15))
 	international.first = char("+(").first
 	// A trunk prefix and groups: 020 7946 0123, (02) 9876 5432, 010-12345678.
 	inGroups := when(func(s *scanner, i int) bool {
@@ -22,7 +22,8 @@ func addPhones(g *grammar, _ *numerals, d *dates) {
 		not(alt(inGroups, seq(alt(d.numeric, shape("99999-9999")), edge))), dialled(d, 9, 14))
 	bracketed := seq(before(char("("), digits(2, 3), char(")"), gap, digits(3, 5), char("- ")), dialled(d, 10, 11))
 	g.rule(entity.PhoneNumber, Sure, alt(apart, before(char("+("))),
-		alt(northAmerican, chineseMobile, chineseService, international, bracketed, national.where(isGroupedAsPhone)), extension, edge, not(char("-"), digits(1, 20)))
+		alt(northAmerican, chineseMobile, chineseService, international, bracketed, national.where(isGroupedAsPhone)),
+		extension, edge, not(char("-"), digits(1, 20)))
 	g.rule(entity.PhoneNumber, Likely, apart, before(char("0"), char("123456789")), digits(10, 11), edge)
 	g.rule(entity.PhoneNumber, weak, apart, not(char("01")), digits(10, 10), edge)
 

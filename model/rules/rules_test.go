@@ -52,7 +52,8 @@ func checkMatches(t *testing.T, text, label string) {
 }
 
 func TestMatchesLieInsideTheText(t *testing.T) {
-	parts := strings.Split("1|20|2026|0044|4111|.|,|-|/|:|(|)|+|@| | |\n|$|€|元|年|月|日|号|一|十|１|－|é|\u200b|\xff|tel|no|invoice|DE89|AB|March|kg|password|http://|%", "|")
+	parts := strings.Split("1|20|2026|0044|4111|.|,|-|/|:|(|)|+|@| | |\n|$|€|元|年|月|日|号|一|十|"+
+		"１|－|é|\u200b|\xff|tel|no|invoice|DE89|AB|March|kg|password|http://|%", "|")
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {
 		var text strings.Builder

@@ -63,9 +63,9 @@ const (
 func addDocuments(g *grammar, _ *numerals, d *dates) {
 	value := seq(not(alt(d.numeric, d.clock), edge), opt(run(upper, "", 1, 3), char(" "), before(digits(3, 20))), code, edge,
 		not(when(isCounted)), not(alt(char("%"), seq(char(","), digits(2, 3), edge), words(`年 月 元 万`))))
-	g.cue(entity.DocumentNumber, alt(numbered(documents+" "+records), words(`编号 編號`)), value.where(hasDigits(1)).where(isNotPrice))
+	g.cue(entity.DocumentNumber, alt(numbered(documents+" "+records), words(`编号 編號`)), value.where(hasDigits(1)).where(isNotDecimal))
 	g.cue(entity.DocumentNumber, words(documents), not(year, not(char("-/"))), value.where(func(text []byte) bool {
-		return digit.count(text) >= 3 && len(text) >= 4 && isNotPrice(text)
+		return digit.count(text) >= 3 && len(text) >= 4 && isNotDecimal(text)
 	}))
 
 	han := pattern{match: func(s *scanner, i int) int {
