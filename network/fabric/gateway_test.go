@@ -12,6 +12,8 @@ import (
 
 	"github.com/hyperledger/fabric-protos-go-apiv2/common"
 	"github.com/hyperledger/fabric-protos-go-apiv2/gateway"
+	"github.com/hyperledger/fabric-protos-go-apiv2/ledger/rwset"
+	"github.com/hyperledger/fabric-protos-go-apiv2/ledger/rwset/kvrwset"
 	"github.com/hyperledger/fabric-protos-go-apiv2/msp"
 	"github.com/hyperledger/fabric-protos-go-apiv2/peer"
 	"github.com/stretchr/testify/require"
@@ -162,15 +164,22 @@ func (g *fakeGateway) Evaluate(_ context.Context, request *gateway.EvaluateReque
 
 func (g *fakeGateway) Endorse(_ context.Context, request *gateway.EndorseRequest) (*gateway.EndorseResponse, error) {
 	p, header, err := g.receive(request.GetProposedTransaction(), request.GetEndorsingOrganizations())
+	return &gateway.EndorseResponse{PreparedTransaction: endorsed(header, "key", p.orgs...)}, err
+}
+
+// endorsed returns a transaction that sets the policy of a key.
+func endorsed(header *common.Header, key string, orgs ...string) *common.Envelope {
+	effects := &rwset.TxReadWriteSet{NsRwset: []*rwset.NsReadWriteSet{
+		{Namespace: "sealbook", Rwset: encoded(&kvrwset.KVRWSet{MetadataWrites: []*kvrwset.KVMetadataWrite{{Key: key}}})},
+	}}
 	action := &peer.ChaincodeEndorsedAction{ProposalResponsePayload: encoded(&peer.ProposalResponsePayload{
-		Extension: encoded(&peer.ChaincodeAction{Response: &peer.Response{Status: 200, Payload: []byte("result")}}),
+		Extension: encoded(&peer.ChaincodeAction{Results: encoded(effects), Response: &peer.Response{Status: 200, Payload: []byte("result")}}),
 	})}
-	for _, org := range p.orgs {
+	for _, org := range orgs {
 		action.Endorsements = append(action.Endorsements, &peer.Endorsement{Endorser: []byte(org)})
 	}
 	transaction := &peer.Transaction{Actions: []*peer.TransactionAction{{Payload: encoded(&peer.ChaincodeActionPayload{Action: action})}}}
-	envelope := &common.Envelope{Payload: encoded(&common.Payload{Header: header, Data: encoded(transaction)})}
-	return &gateway.EndorseResponse{PreparedTransaction: envelope}, err
+	return &common.Envelope{Payload: encoded(&common.Payload{Header: header, Data: encoded(transaction)})}
 }
 
 func (g *fakeGateway) Submit(_ context.Context, request *gateway.SubmitRequest) (*gateway.SubmitResponse, error) {

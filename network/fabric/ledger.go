@@ -6,13 +6,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/hyperledger/fabric-gateway/pkg/client"
 	"github.com/hyperledger/fabric-gateway/pkg/hash"
 	"github.com/hyperledger/fabric-protos-go-apiv2/gateway"
-	"github.com/hyperledger/fabric-protos-go-apiv2/peer"
 	"google.golang.org/protobuf/proto"
 
 	"sealbook/network"
@@ -130,7 +128,7 @@ func (l *Ledger) Submit(ctx context.Context, call network.Call) ([]byte, network
 		return nil, network.Commit{}, err
 	}
 	if !status.Successful {
-		return nil, network.Commit{}, invalid(status)
+		return nil, network.Commit{}, l.explainVerdict(ctx, status)
 	}
 	return transaction.Result(), network.Commit{TxID: status.TransactionID, Block: status.BlockNumber}, nil
 }
@@ -187,15 +185,4 @@ func (l *Ledger) order(ctx context.Context, transaction *client.Transaction) (st
 		return l.explainOrdering(err, via)
 	})
 	return status, err
-}
-
-func invalid(status *client.Status) error {
-	err := fmt.Errorf("transaction %s is invalid (%s)", status.TransactionID, status.Code)
-	switch status.Code {
-	case peer.TxValidationCode_MVCC_READ_CONFLICT, peer.TxValidationCode_PHANTOM_READ_CONFLICT:
-		return fmt.Errorf("%w: %w", network.ErrConflict, err)
-	case peer.TxValidationCode_ENDORSEMENT_POLICY_FAILURE:
-		return fmt.Errorf("%w: %w; the chaincode's policy must be a majority of the organisations", network.ErrEndorsement, err)
-	}
-	return err
 }

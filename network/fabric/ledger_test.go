@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -159,6 +160,24 @@ func TestValidationCodes(t *testing.T) {
 		if want != nil {
 			assert.ErrorIs(t, err, want)
 		}
+	}
+}
+
+func TestLosingARaceForAKeyIsAConflict(t *testing.T) {
+	transaction := func(id, key string) []byte {
+		return encoded(endorsed(&common.Header{ChannelHeader: encoded(&common.ChannelHeader{TxId: id})}, key))
+	}
+	for earlierKey, want := range map[string]error{"key": network.ErrConflict, "another key": network.ErrEndorsement} {
+		n := newTestNetwork(t)
+		g := n.serve(t, func(g *fakeGateway) {
+			g.onStatus = func(context.Context, int) (peer.TxValidationCode, error) {
+				data := [][]byte{transaction("earlier", earlierKey), transaction(g.ordered()[0], "key"), transaction("later", "key")}
+				g.blocks = map[string]*common.Block{strconv.Itoa(committedIn): {Data: &common.BlockData{Data: data}}}
+				return peer.TxValidationCode_ENDORSEMENT_POLICY_FAILURE, nil
+			}
+		})
+		_, _, err := n.connect(t, 0, g).Submit(t.Context(), network.NewCall("org2", "Anchor"))
+		assert.ErrorIs(t, err, want)
 	}
 }
 
