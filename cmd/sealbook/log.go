@@ -12,6 +12,7 @@ import (
 	"sealbook/chaincode"
 	"sealbook/client"
 	"sealbook/internal/ordered"
+	"sealbook/internal/report"
 )
 
 func (a *app) logCommand() *cobra.Command {
@@ -30,6 +31,7 @@ newest first. Every grant is here. Reads with keys that were released, and refus
 	cmd.Flags().IntVar(&query.Limit, "limit", chaincode.DefaultLogPage, "show `N` entries a page")
 	cmd.Flags().StringVar(&query.Cursor, "cursor", "", "go on from the `CURSOR` that the page before gave")
 	all := cmd.Flags().Bool("all", false, "show every page")
+	reportFile := reportFlag(cmd, "write every page to the new `FILE`.html or FILE.csv instead of stdout")
 	cmd.RunE = a.connected(func(ctx context.Context, c *client.Client, args []string) error {
 		for _, name := range args {
 			if err := withSealed(name, func(sealed io.ReadSeeker) (err error) {
@@ -38,6 +40,11 @@ newest first. Every grant is here. Reads with keys that were released, and refus
 			}); err != nil {
 				return err
 			}
+		}
+		if reportFile.name != "" {
+			return reportFile.write(c.Identity(), func(w io.Writer, format report.Format, origin report.Origin) error {
+				return report.Log(w, format, origin, query, c.WholeLog(ctx, query))
+			})
 		}
 		return withOutput("", func(w io.Writer) error {
 			if *all {
@@ -74,26 +81,10 @@ func (a *app) writeLog(w io.Writer, entries iter.Seq2[client.LogEntry, error]) e
 }
 
 func describeEntry(e client.LogEntry) string {
-	text := e.Document.String() + ": "
-	switch e.Kind {
-	case chaincode.KindAnchor:
-		text += plural(e.Records, "record", "records") + ", " + plural(e.Entities, "entity hash", "entity hashes")
-		if len(e.Parties) > 0 {
-			text += ", for " + listParties(e.Parties)
-		}
-	case chaincode.KindGrant:
-		text += fmt.Sprintf("%s, grant %s", plural(len(e.Types), "type", "types"), e.Grant)
-		if e.Purpose != "" {
-			text += fmt.Sprintf(", to %q", e.Purpose)
-		}
-	case chaincode.KindRevoke:
-		text += fmt.Sprintf("grant %s to %s", e.Grant, plain(e.Reader))
-	case chaincode.KindErase:
-		text += plural(e.Records, "record", "records")
-	case chaincode.KindPolicy:
-		return fmt.Sprintf("version %d of the policy of %s", e.PolicyVersion, e.Owner)
+	if e.Kind == chaincode.KindPolicy {
+		return plain(report.Describe(e))
 	}
-	return text
+	return e.Document.String() + ": " + plain(report.Describe(e))
 }
 
 func (a *app) revokeCommand() *cobra.Command {

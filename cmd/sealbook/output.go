@@ -5,8 +5,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"sealbook/internal/report"
 )
 
 func outputFlag(cmd *cobra.Command) *string {
@@ -28,4 +31,24 @@ func withOutput(name string, write func(io.Writer) error) error {
 		return errors.Join(err, os.Remove(name))
 	}
 	return nil
+}
+
+// A reportFile is the value of --report. Its extension says the format.
+type reportFile struct {
+	name   string
+	format report.Format
+}
+
+func reportFlag(cmd *cobra.Command, usage string) *reportFile {
+	r := new(reportFile)
+	cmd.Flags().Func("report", usage, func(name string) (err error) {
+		r.name = name
+		r.format, err = report.FormatOf(name)
+		return err
+	})
+	return r
+}
+
+func (r *reportFile) write(by string, write func(io.Writer, report.Format, report.Origin) error) error {
+	return withOutput(r.name, func(w io.Writer) error { return write(w, r.format, report.Origin{By: by, Time: time.Now()}) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sealbook/client"
+	"sealbook/internal/report"
 )
 
 // A verifier checks one sealed file or proof.
@@ -26,6 +27,7 @@ folder, every .sealed and .proof file is checked. Any member may verify; it need
 	}
 	trust := cmd.Flags().String("trust", "", "check offline, against the trust `FILE` and with no home")
 	original := cmd.Flags().String("original", "", "also compare with the original `FILE`, which needs leave to open all of it")
+	reportFile := reportFlag(cmd, "also write the verdicts to the new `FILE`.html or FILE.csv")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		inputs, err := expand(args, isSealedOrProof)
 		switch {
@@ -38,10 +40,10 @@ folder, every .sealed and .proof file is checked. Any member may verify; it need
 			if err != nil {
 				return err
 			}
-			return a.verifyAll(cmd.Context(), inputs, verify)
+			return a.verifyAll(cmd.Context(), inputs, verify, reportFile, "")
 		}
 		return a.connected(func(ctx context.Context, c *client.Client, _ []string) error {
-			return a.verifyAll(ctx, inputs, ledgerVerifier(c, *original))
+			return a.verifyAll(ctx, inputs, ledgerVerifier(c, *original), reportFile, c.Identity())
 		})(cmd, args)
 	}
 	return cmd
@@ -72,15 +74,16 @@ func ledgerVerifier(c *client.Client, original string) verifier {
 	}
 }
 
-func (a *app) verifyAll(ctx context.Context, inputs []input, verify verifier) error {
-	check := func(ctx context.Context, in input) (report *client.Report, err error) {
+func (a *app) verifyAll(ctx context.Context, inputs []input, verify verifier, reportFile *reportFile, by string) error {
+	check := func(ctx context.Context, in input) (r *client.Report, err error) {
 		err = withSealed(in.path, func(file io.ReadSeeker) error {
-			report, err = verify(ctx, file)
+			r, err = verify(ctx, file)
 			return err
 		})
-		return report, err
+		return r, err
 	}
 	var failures []error
+	var verdicts []report.Verdict
 	err := withOutput("", func(w io.Writer) error {
 		for o, err := range each(ctx, inputs, check) {
 			if err != nil {
@@ -88,6 +91,9 @@ func (a *app) verifyAll(ctx context.Context, inputs []input, verify verifier) er
 			}
 			if o.err != nil {
 				failures = append(failures, o.err)
+			}
+			if reportFile.name != "" {
+				verdicts = append(verdicts, report.Verdict{File: o.path, Report: o.value, Err: o.err})
 			}
 			if err := a.writeVerdict(w, o); err != nil {
 				return err
@@ -98,6 +104,11 @@ func (a *app) verifyAll(ctx context.Context, inputs []input, verify verifier) er
 		}
 		return nil
 	})
+	if err == nil && reportFile.name != "" {
+		err = reportFile.write(by, func(w io.Writer, format report.Format, origin report.Origin) error {
+			return report.Verdicts(w, format, origin, verdicts)
+		})
+	}
 	return errors.Join(append(failures, err)...)
 }
 
