@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sealbook/internal/durable"
 	"sealbook/internal/report"
 )
 
@@ -16,21 +17,16 @@ func outputFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("out", "o", "", "write to the new `FILE`, readable by you alone, instead of stdout")
 }
 
-// withOutput calls write with stdout, or with a new private file that is removed if write fails.
+// withOutput calls write with stdout, or with a new private file that appears only if write succeeds.
 func withOutput(name string, write func(io.Writer) error) error {
-	if name == "" || name == "-" {
-		w := bufio.NewWriterSize(os.Stdout, outputBuffer)
+	buffered := func(out io.Writer) error {
+		w := bufio.NewWriterSize(out, outputBuffer)
 		return errors.Join(write(w), w.Flush())
 	}
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
+	if name == "" || name == "-" {
+		return buffered(os.Stdout)
 	}
-	w := bufio.NewWriterSize(f, outputBuffer)
-	if err := errors.Join(write(w), w.Flush(), f.Close()); err != nil {
-		return errors.Join(err, os.Remove(name))
-	}
-	return nil
+	return durable.CreateFile(name, buffered)
 }
 
 // A reportFile is the value of --report. Its extension says the format.

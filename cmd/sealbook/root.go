@@ -31,20 +31,18 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.config, "config", "", "also detect by the patterns, terms and field rules in the YAML `FILE`")
 	flags.BoolVar(&a.json, "json", false, "report as JSON")
 
-	// Documents.
-	root.AddCommand(a.detectCommand(), a.redactCommand())
-
-	// Ledger.
-	root.AddCommand(a.submitCommand(), a.openCommand(), a.verifyCommand(), a.proveCommand(), a.trustCommand())
-	root.AddCommand(a.eraseCommand(), a.findCommand(), a.logCommand(), a.revokeCommand(), a.policyCommand(), a.demoCommand())
-
-	// Administration.
-	root.AddCommand(a.identityCommand(), a.backupCommand(), a.restoreCommand(), a.networkCommand(), a.keyCommand())
-
-	// Models.
-	root.AddCommand(a.teachCommand(), a.suggestCommand())
-	root.AddCommand(a.trainCommand(), a.evalCommand(), a.pretrainCommand(), a.transferCommand())
-
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Documents", a.demoCommand(), a.detectCommand(), a.redactCommand(), a.submitCommand(), a.openCommand(), a.findCommand(), a.eraseCommand())
+	group("Audit", a.verifyCommand(), a.proveCommand(), a.trustCommand(), a.logCommand())
+	group("Administration", a.policyCommand(), a.revokeCommand(), a.identityCommand(), a.backupCommand(), a.restoreCommand(),
+		a.networkCommand(), a.keyCommand(), a.versionCommand())
+	group("Models", a.teachCommand(), a.suggestCommand(), a.trainCommand(), a.evalCommand(), a.pretrainCommand(), a.transferCommand())
 	return root
 }
 
