@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sealbook/network"
 	"sealbook/network/fabric"
 	"sealbook/network/home"
 	"sealbook/network/localnet"
@@ -123,6 +124,10 @@ IDENTITY is an MSP folder, a wallet with one identity, or a wallet's LABEL.id fi
 			return err
 		}
 		replaced, err := h.Join(ctx, profile, *channel, *chaincode, id)
+		if errors.Is(err, network.ErrUnreachable) {
+			// Not wrapped: the usual hint is about the home's ledger, which this is not yet.
+			return fmt.Errorf("%v; check that the peer is up, and its url and TLS settings in %s", err, args[0])
+		}
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func (l *Ledger) Events(ctx context.Context, block uint64) iter.Seq2[network.Cha
 		defer cancel()
 		for next := block; ; {
 			var stream gateway.Gateway_ChaincodeEventsClient
-			err := l.persist(ctx, orderFactor*l.config.Patience, func(via Endpoint) (err error) {
+			err := l.persist(ctx, streamFactor*l.config.Patience, func(via Endpoint) (err error) {
 				if stream, err = l.openEvents(ctx, next); err != nil {
 					return l.explainGateway(err, via)
 				}

@@ -27,6 +27,8 @@ const (
 	longestPause = 500 * time.Millisecond
 )
 
+const noAnswer = "no answer in time"
+
 // The gateway tells these faults apart only by their wording.
 const (
 	saysDisagreed   = "ProposalResponsePayloads do not match"
@@ -102,7 +104,7 @@ func (l *Ledger) explain(err error, via Endpoint, org string) error {
 	case strings.HasPrefix(message, saysNoEvaluator):
 		return unreachable(org, noPeer)
 	case status.Code(err) == codes.DeadlineExceeded:
-		return unreachable(org, "no answer in time through "+via.Name)
+		return unreachable(org, noAnswer+" through "+via.Name)
 	}
 	return l.explainGateway(err, via)
 }
@@ -133,6 +135,8 @@ func (l *Ledger) explainOrdering(err error, via Endpoint) error {
 		return unreachable("the ordering service", rootCause(reports[0].GetMessage()))
 	case strings.Contains(message, "SERVICE_UNAVAILABLE"), strings.HasPrefix(message, "no orderer"):
 		return unreachable("the ordering service", message)
+	case status.Code(err) == codes.DeadlineExceeded:
+		return unreachable("the ordering service", noAnswer+" through "+via.Name)
 	case strings.Contains(message, "response from orderer"):
 		return errors.New(message)
 	}
@@ -200,5 +204,5 @@ func rootCause(message string) string {
 			message = message[i+len(layer):]
 		}
 	}
-	return strings.Trim(message, `"`)
+	return strings.ReplaceAll(strings.Trim(message, `"`), context.DeadlineExceeded.Error(), noAnswer)
 }

@@ -20,16 +20,22 @@ import (
 // DefaultPatience is long enough to fail over, and short enough to wait for at a prompt.
 const DefaultPatience = 3 * time.Second
 
-// These bound one attempt, in multiples of the patience.
+// These are in multiples of the patience.
 const (
+	// evaluateFactor and endorseFactor bound one attempt.
 	evaluateFactor = 4
 	endorseFactor  = 10
-	// resendFactor bounds the wait for a commit before the transaction is sent again.
+	// broadcastFactor covers the election of a Raft leader, which takes up to
+	// 10 s with Fabric's sample settings.
+	broadcastFactor = 4
+	// resendFactor is the first wait for a commit. It doubles with each copy sent.
 	resendFactor = 2
-	// orderFactor bounds the whole of ordering. It covers the election of a
-	// Raft leader, which takes up to 10 s with Fabric's sample settings.
-	orderFactor = 10
+	// streamFactor is how long an event stream waits for a peer to come back.
+	streamFactor = 10
 )
+
+// maxCopies bounds how often one transaction is sent to the orderers.
+const maxCopies = 3
 
 // Config says where the contract runs.
 type Config struct {
@@ -169,20 +175,44 @@ func (l *Ledger) propose(chaincode string, call network.Call, orgs []string) (*c
 // nothing, since a Raft leader can die with the transaction in its memory, so
 // one that does not appear is sent again. That is safe: the copies share an id,
 // and peers honour only the first.
-func (l *Ledger) order(ctx context.Context, transaction *client.Transaction) (status *client.Status, err error) {
-	wait := resendFactor * l.config.Patience
-	err = l.persist(ctx, orderFactor*l.config.Patience, func(via Endpoint) error {
-		attempt, cancel := context.WithTimeout(ctx, wait)
+func (l *Ledger) order(ctx context.Context, transaction *client.Transaction) (*client.Status, error) {
+	for copies := range maxCopies {
+		commit, err := l.broadcast(ctx, transaction)
+		if err != nil {
+			return nil, err
+		}
+		status, err := l.await(ctx, commit, resendFactor*l.config.Patience<<copies)
+		if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return status, err
+		}
+	}
+	return nil, unreachable("the ordering service", "transaction "+transaction.TransactionID()+" was accepted, but is not committed yet")
+}
+
+func (l *Ledger) broadcast(ctx context.Context, transaction *client.Transaction) (commit *client.Commit, err error) {
+	patience := broadcastFactor * l.config.Patience
+	err = l.persist(ctx, patience, func(via Endpoint) error {
+		attempt, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		commit, err := transaction.SubmitWithContext(attempt)
-		if err == nil {
-			status, err = commit.StatusWithContext(attempt)
-		}
-		if err != nil && attempt.Err() != nil {
-			wait *= 2
-			return unreachable("the ordering service", "transaction "+transaction.TransactionID()+" is not committed yet")
-		}
+		commit, err = transaction.SubmitWithContext(attempt)
 		return l.explainOrdering(err, via)
 	})
+	return commit, err
+}
+
+// await returns the peers' verdict on a transaction, or [context.DeadlineExceeded] after wait.
+func (l *Ledger) await(ctx context.Context, commit *client.Commit, wait time.Duration) (status *client.Status, err error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	err = l.persist(ctx, wait, func(via Endpoint) error {
+		if status, err = commit.StatusWithContext(ctx); err != nil {
+			return l.explainGateway(err, via)
+		}
+		return nil
+	})
+	// The peer has the deadline too, and may report it a moment before ctx does.
+	if errors.Is(err, network.ErrUnreachable) {
+		return nil, context.DeadlineExceeded
+	}
 	return status, err
 }

@@ -232,7 +232,7 @@ func TestFailoverInTheMiddleOfATransaction(t *testing.T) {
 	_, commit, err := l.Submit(t.Context(), network.NewCall("org2", "Deposit"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{commit.TxID}, first.ordered())
-	assert.Equal(t, []string{commit.TxID}, second.ordered())
+	assert.Empty(t, second.ordered(), "it is not sent twice")
 	assert.Empty(t, second.calls(), "it is not endorsed twice")
 
 	_, err = l.Evaluate(t.Context(), network.NewCall("org2", "Info"))

@@ -37,10 +37,13 @@ func (e *exam) contract(info *chaincode.Info, err error) {
 }
 
 func (e *exam) deployFix(org string) string {
-	if e.home.Ledger() == home.Remote {
+	switch e.home.Ledger() {
+	case home.Local:
+		return e.localFix()
+	case home.Remote:
 		return fmt.Sprintf("check that a peer of %s is up, that its chaincode server runs, and that the package is installed, approved and committed", org)
 	}
-	return upFix
+	return "restore the home from a backup"
 }
 
 func (e *exam) keys(server *chaincode.Info, serverErr error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -116,13 +117,21 @@ func (e *exam) describe(ctx context.Context, config fabric.Config) (*fabric.Chan
 func (e *exam) connectionFix(err error) string {
 	switch {
 	case e.home.Ledger() == home.Local:
-		return upFix
+		return e.localFix()
 	case errors.Is(err, fabric.ErrNoChannel):
 		return "join the peer to the channel with 'peer channel join'"
 	case strings.Contains(err.Error(), "tls:"):
 		return "correct tlsCACerts, ssl-target-name-override or client.tlsCerts in the connection profile, and run 'sealbook network connect' again"
 	}
 	return "start the peer, or correct its url in the connection profile and run 'sealbook network connect' again"
+}
+
+// localFix is for a fault in a local node. One that runs has to be stopped first.
+func (e *exam) localFix() string {
+	if slices.ContainsFunc(e.report.Nodes, func(p localnet.Process) bool { return p.PID == 0 }) {
+		return upFix
+	}
+	return "run 'sealbook network down' and 'sealbook network up'"
 }
 
 func (e *exam) channel(name string, channel *fabric.Channel) {
