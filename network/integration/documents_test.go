@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +15,7 @@ import (
 	"sealbook/client"
 	"sealbook/model"
 	"sealbook/network"
+	"sealbook/network/conformance"
 )
 
 // columns are the types of the eight entities of each row.
@@ -100,28 +99,19 @@ func (d *table) requireOpens(t testing.TB, c *client.Client) {
 	require.True(t, bytes.Equal(d.content, content), "%s opens to other bytes", d.id)
 }
 
-// A bareBatch is two records' worth of seeds with an anchor, for tests that call the contract themselves.
-type bareBatch struct {
-	deposits []network.Deposit
-	batches  []network.Batch
-	id       chaincode.BatchID
-}
+// A bareBatch is a document of one batch, for tests that call the contract themselves.
+type bareBatch struct{ *conformance.Document }
 
 func (n *testNetwork) newBatch(t testing.TB, owner string) bareBatch {
-	id := chaincode.BatchID{Document: chaincode.DocumentID{Owner: owner, ID: hex.EncodeToString(random(16))}}
 	keyring, err := n.Home().Keyring(owner)
 	require.NoError(t, err)
-	wrapped, err := keyring.Wrap(id, chaincode.Seeds{Types: []string{"MONEY"}, Seeds: random(2 * chaincode.SeedSize)})
+	d, err := conformance.NewDocument(owner, keyring, 1, 2, parties...)
 	require.NoError(t, err)
-	hashes := random(2 * chaincode.HashSize)
-	digest := sha256.Sum256(hashes)
-	anchor := chaincode.Anchor{Batch: id, Batches: 1, First: 1, Records: 2, Entities: 2, HashesDigest: digest[:], Root: random(32), Parties: parties}
-	return bareBatch{[]network.Deposit{{Batch: id, Wrapped: wrapped}}, []network.Batch{{Anchor: anchor, Hashes: hashes}}, id}
+	return bareBatch{d}
 }
 
 func (b bareBatch) commit(t testing.TB, contract *network.Contract) bareBatch {
-	require.NoError(t, contract.Deposit(t.Context(), b.deposits))
-	_, err := contract.Anchor(t.Context(), b.batches)
+	_, err := b.Submit(t.Context(), contract)
 	require.NoError(t, err)
 	return b
 }
@@ -129,11 +119,8 @@ func (b bareBatch) commit(t testing.TB, contract *network.Contract) bareBatch {
 func (b bareBatch) request(t testing.TB) (chaincode.Request, *chaincode.ReaderKey) {
 	key, err := chaincode.NewReaderKey()
 	require.NoError(t, err)
-	return chaincode.Request{Document: b.id.Document, Types: []string{"MONEY"}, PublicKey: key.Public()}, key
+	return chaincode.Request{Document: b.ID, Types: []string{"MONEY"}, PublicKey: key.Public()}, key
 }
 
-func random(size int) []byte {
-	data := make([]byte, size)
-	rand.Read(data)
-	return data
-}
+// unique returns a name that no earlier run of a test has used on the shared network.
+func unique(prefix string) string { return prefix + strings.ToLower(rand.Text()[:8]) }

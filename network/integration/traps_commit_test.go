@@ -30,9 +30,9 @@ import (
 // invalid write to a collection whose peer has never seen the data.
 func (n *testNetwork) anchorWithoutOwner(t *testing.T) (bareBatch, *gateway.Status) {
 	b := n.newBatch(t, "org1")
-	require.NoError(t, n.contract(t, "admin@org1").Deposit(t.Context(), b.deposits))
+	require.NoError(t, n.contract(t, "admin@org1").Deposit(t.Context(), b.Deposits))
 	_, channel := n.gateway(t, "admin@org1", "org1")
-	call := network.AnchorCall("org1", b.batches)
+	call := network.AnchorCall("org1", b.Batches)
 	require.Eventually(t, func() bool {
 		_, err := propose(t, channel, call, "org2", "org3").Endorse()
 		return err == nil
@@ -60,7 +60,7 @@ func TestTrapSignedBlockProvesNoCommit(t *testing.T) {
 	clear(flags) // All valid, it now says.
 	assert.True(t, signedByOrderer(t, block))
 
-	_, err := n.contract(t, "admin@org1").Receipt(t.Context(), b.id.Document, 0, 1)
+	_, err := n.contract(t, "admin@org1").Receipt(t.Context(), b.ID, 0, 1)
 	assert.ErrorIs(t, err, chaincode.ErrNotFound)
 }
 
@@ -83,7 +83,7 @@ func TestTrapSignaturesAloneProveLittle(t *testing.T) {
 	n := sharedNetwork(t)
 	owner := n.contract(t, "admin@org1")
 	b := n.newBatch(t, "org1").commit(t, owner)
-	document := b.id.Document
+	document := b.ID
 	trust, err := owner.Trust(t.Context())
 	require.NoError(t, err)
 	genuine, err := owner.Receipt(t.Context(), document, 0, 1)
@@ -108,12 +108,12 @@ func TestTrapSignaturesAloneProveLittle(t *testing.T) {
 	read := network.NewCall("org1", "Anchors", document.Owner, document.ID, 0, 1)
 
 	uncommitted := n.newBatch(t, "org1")
-	require.NoError(t, owner.Deposit(t.Context(), uncommitted.deposits))
-	refuses(trust, endorse(owner.Ledger(), network.AnchorCall("org1", uncommitted.batches)), uncommitted.id.Document, "not a call of Anchors")
+	require.NoError(t, owner.Deposit(t.Context(), uncommitted.Deposits))
+	refuses(trust, endorse(owner.Ledger(), network.AnchorCall("org1", uncommitted.Batches)), uncommitted.ID, "not a call of Anchors")
 
 	answer, err := owner.Ledger().Evaluate(t.Context(), read)
 	require.NoError(t, err)
-	name := fmt.Sprintf("parrot%x", random(4))
+	name := unique("parrot")
 	n.deploy(t, name, func(shim.ChaincodeStubInterface, []string) ([]byte, error) { return answer, nil }, nil)
 	parroted := endorse(n.ledger(t, "admin@org1", name), read.WithMajority())
 	refuses(trust, parroted, document, "another chaincode")
@@ -184,7 +184,7 @@ func TestTrapClientSetsTheTime(t *testing.T) {
 	backdated := commit(t, skewed(-10*time.Minute))
 	require.True(t, backdated.Successful)
 
-	page, err := reader.Log(t.Context(), chaincode.LogQuery{Document: b.id.Document, Kind: chaincode.KindGrant})
+	page, err := reader.Log(t.Context(), chaincode.LogQuery{Document: b.ID, Kind: chaincode.KindGrant})
 	require.NoError(t, err)
 	require.Len(t, page.Entries, 2)
 	newest, oldest := page.Entries[0], page.Entries[1]
@@ -216,12 +216,9 @@ func TestTrapQueryCanMissACommit(t *testing.T) {
 	for range 200 {
 		b := n.newBatch(t, "org1")
 		group.Go(func() error {
-			err := owner.Deposit(t.Context(), b.deposits)
+			_, err := b.Submit(t.Context(), owner)
 			if err == nil {
-				_, err = owner.Anchor(t.Context(), b.batches)
-			}
-			if err == nil {
-				_, err = other.Status(t.Context(), b.id.Document, 0, 1)
+				_, err = other.Status(t.Context(), b.ID, 0, 1)
 			}
 			return err
 		})
@@ -233,9 +230,9 @@ func TestTrapPurgedIDLooksUnused(t *testing.T) {
 	n := sharedNetwork(t)
 	owner := n.contract(t, "admin@org1")
 	b := n.newBatch(t, "org1").commit(t, owner)
-	require.NoError(t, owner.Erase(t.Context(), b.id, nil))
+	require.NoError(t, owner.Erase(t.Context(), b.Batch(0), nil))
 
-	_, _, err := owner.Ledger().Submit(t.Context(), network.DepositCall("org1", b.deposits))
+	_, _, err := owner.Ledger().Submit(t.Context(), network.DepositCall("org1", b.Deposits))
 	assert.ErrorIs(t, err, chaincode.ErrUnchanged, "a replayed journal brings the seeds back")
 	request, _ := b.request(t)
 	_, err = owner.Request(t.Context(), request)

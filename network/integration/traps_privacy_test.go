@@ -44,9 +44,9 @@ func TestTrapImplicitCollectionsCheckNobody(t *testing.T) {
 	owner, other := n.contract(t, "admin@org1"), n.contract(t, "admin@org2")
 
 	b := n.newBatch(t, "org1")
-	_, _, err := other.Ledger().Submit(t.Context(), network.DepositCall("org1", b.deposits))
+	_, _, err := other.Ledger().Submit(t.Context(), network.DepositCall("org1", b.Deposits))
 	assert.ErrorIs(t, err, chaincode.ErrDenied, "a stranger writes to the owner's collection")
-	_, _, err = owner.Ledger().Submit(t.Context(), network.DepositCall("org2", b.deposits))
+	_, _, err = owner.Ledger().Submit(t.Context(), network.DepositCall("org2", b.Deposits))
 	assert.ErrorIs(t, err, chaincode.ErrWrongPeer, "another organisation endorses a deposit")
 
 	b.commit(t, owner)
@@ -57,7 +57,7 @@ func TestTrapImplicitCollectionsCheckNobody(t *testing.T) {
 	assert.ErrorIs(t, err, chaincode.ErrWrongPeer)
 
 	for node, want := range map[string]bool{"peer0.org1": true, "peer0.org2": false, "peer0.org3": false, "orderer0": false} {
-		assert.Equal(t, want, holds(contents(t, n.NodeDir(node)), b.deposits[0].Wrapped), "the deposit in the files of %s", node)
+		assert.Equal(t, want, holds(contents(t, n.NodeDir(node)), b.Deposits[0].Wrapped), "the deposit in the files of %s", node)
 	}
 }
 
@@ -72,7 +72,7 @@ func TestTrapMemberOnlyReadRefusesOutsideReaders(t *testing.T) {
 	read := func(stub shim.ChaincodeStubInterface, args []string) ([]byte, error) {
 		return stub.GetPrivateData(args[0], "key")
 	}
-	name := fmt.Sprintf("reader%x", random(4))
+	name := unique("reader")
 	n.deploy(t, name, read, &peer.CollectionConfigPackage{Config: []*peer.CollectionConfig{
 		{Payload: &peer.CollectionConfig_StaticCollectionConfig{StaticCollectionConfig: explicit}},
 	}})
@@ -90,25 +90,22 @@ func TestTrapPurgedDataStaysInTheFiles(t *testing.T) {
 	n := sharedNetwork(t)
 	owner := n.contract(t, "admin@org1")
 	b := n.newBatch(t, "org1").commit(t, owner)
-	require.NoError(t, owner.Erase(t.Context(), b.id, nil))
+	require.NoError(t, owner.Erase(t.Context(), b.Batch(0), nil))
 
-	keyring, err := n.Home().Keyring("org1")
-	require.NoError(t, err)
-	seeds, err := keyring.Unwrap(b.id, b.deposits[0].Wrapped)
-	require.NoError(t, err)
+	seeds := b.Seeds[0]
 	files := contents(t, n.NodeDir("peer0.org1"))
-	assert.True(t, holds(files, b.deposits[0].Wrapped), "the purged deposit")
+	assert.True(t, holds(files, b.Deposits[0].Wrapped), "the purged deposit")
 	assert.False(t, holds(files, seeds.Seeds), "its seeds, unwrapped")
 
 	// The contract takes no others.
 	bare := n.newBatch(t, "org1")
-	bare.deposits[0].Wrapped = seeds.Seeds
-	assert.ErrorIs(t, owner.Deposit(t.Context(), bare.deposits), chaincode.ErrInvalid)
+	bare.Deposits[0].Wrapped = seeds.Seeds
+	assert.ErrorIs(t, owner.Deposit(t.Context(), bare.Deposits), chaincode.ErrInvalid)
 }
 
 func TestTrapAnyCACanMintARole(t *testing.T) {
 	n := sharedNetwork(t)
-	id, err := n.Home().AddIdentity(fmt.Sprintf("auditor%x@org3", random(4)), map[string]string{"role": "auditor"})
+	id, err := n.Home().AddIdentity(unique("auditor")+"@org3", map[string]string{"role": "auditor"})
 	require.NoError(t, err)
 	d, claimant := submitTable(t, n.client(t, "admin@org1"), 1), n.client(t, id.Name())
 
