@@ -31,19 +31,17 @@ func (j *job) published() bool {
 	return err == nil && id == j.pending.Submission.Document
 }
 
-// partial is the job's scratch file beside the destination.
-func (j *job) partial() string {
-	return filepath.Join(filepath.Dir(j.dest), "."+filepath.Base(j.base)+".partial")
-}
-
+// probeDestination tries a file beside the destination. Its name is the job's,
+// so that the next run removes one that a killed run left.
 func (j *job) probeDestination() error {
 	if _, err := os.Lstat(j.dest); !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	if err := os.WriteFile(j.partial(), nil, 0o600); err != nil {
+	probe := filepath.Join(filepath.Dir(j.dest), durable.TempPrefix+filepath.Base(j.base))
+	if err := os.WriteFile(probe, nil, 0o600); err != nil {
 		return fmt.Errorf("cannot write %s: %w", j.dest, errors.Unwrap(err))
 	}
-	return os.Remove(j.partial())
+	return os.Remove(probe)
 }
 
 // publish completes the sealed file and makes it appear at the destination,
@@ -65,29 +63,14 @@ func (j *job) publish(receipts [][]byte) error {
 	}
 
 	// A link spares the copy, but only works within one file system.
-	if os.Link(f.Name(), j.dest) != nil {
-		if err := j.copyToDestination(f); err != nil {
-			return errors.Join(err, os.RemoveAll(j.partial()))
-		}
+	if os.Link(f.Name(), j.dest) == nil {
+		return durable.SyncDir(filepath.Dir(j.dest))
 	}
-	return durable.SyncDir(filepath.Dir(j.dest))
-}
-
-func (j *job) copyToDestination(sealed *os.File) error {
-	if _, err := sealed.Seek(0, io.SeekStart); err != nil {
+	if _, err := f.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	_ = os.Remove(j.partial())
-	partial, err := createPrivate(j.partial())
-	if err != nil {
+	return durable.CreateFile(j.dest, func(w io.Writer) error {
+		_, err := io.Copy(w, f)
 		return err
-	}
-	_, err = io.Copy(partial, sealed)
-	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
-		return err
-	}
-	if j.destinationExists() {
-		return errorf(ErrExists, "%s has appeared meanwhile and was left alone; move it", j.dest)
-	}
-	return os.Rename(j.partial(), j.dest)
+	})
 }
