@@ -39,6 +39,9 @@ func parsePolicy(text string) (*cedar.PolicySet, error) {
 	if len(text) > MaxPolicyBytes || !utf8.ValidString(text) {
 		return nil, refuse(ErrInvalid, "a policy is UTF-8 text of at most %d bytes", MaxPolicyBytes)
 	}
+	if strings.Count(text, "(")+strings.Count(text, "[")+strings.Count(text, "{") > MaxPolicyBrackets {
+		return nil, refuse(ErrInvalid, "a policy has at most %d opening brackets", MaxPolicyBrackets)
+	}
 	set, err := cedar.NewPolicySetFromBytes("policy", []byte(strings.TrimPrefix(text, "\uFEFF")))
 	if err != nil {
 		// Cedar's message quotes the text, which may be a document given by mistake.

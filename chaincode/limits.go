@@ -23,6 +23,8 @@ const (
 	MaxPurposeBytes = 512
 	// MaxPolicyBytes bounds a policy's text.
 	MaxPolicyBytes = 64 << 10
+	// MaxPolicyBrackets bounds the depth to which Cedar's parser recurses.
+	MaxPolicyBrackets = 4096
 	// MaxLogPage bounds a page of the log, and DefaultLogPage is its usual size.
 	MaxLogPage     = 1000
 	DefaultLogPage = 100

@@ -2,12 +2,15 @@ package chaincode
 
 import (
 	"cmp"
+	"encoding/base64"
+	"errors"
 	"fmt"
 	"math"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // The log has no counter, which every transaction would fight over. An entry's
@@ -19,8 +22,7 @@ const (
 	entryPrefix = "entry/"
 	anyValue    = "*"
 	// maxClockSkew is Fabric's own default, which a peer's configuration can drop.
-	maxClockSkew   = 15 * time.Minute
-	positionLength = 16 + 1 + txIDLength + 1 + 4
+	maxClockSkew = 15 * time.Minute
 )
 
 func logKinds() []string { return []string{KindAnchor, KindGrant, KindRevoke, KindErase, KindPolicy} }
@@ -102,6 +104,10 @@ func (*contract) Log(tx *transaction, query LogQuery) (_ *LogPage, err error) {
 	if err := query.validate(); err != nil {
 		return nil, err
 	}
+	after, err := base64.RawURLEncoding.DecodeString(query.Cursor)
+	if err != nil || !utf8.Valid(after) {
+		return nil, refuse(ErrInvalid, "the cursor is not one that a page of the log gave")
+	}
 	limit := cmp.Or(query.Limit, DefaultLogPage)
 	var rows []indexRow
 	for _, kind := range logKinds() {
@@ -109,7 +115,7 @@ func (*contract) Log(tx *transaction, query LogQuery) (_ *LogPage, err error) {
 			continue
 		}
 		prefix := indexPrefix(cmp.Or(query.Document.Owner, query.Owner), query.Document.ID, query.Reader, kind)
-		found, err := tx.indexRows(prefix, query.Cursor, limit+1)
+		found, err := tx.indexRows(prefix, string(after), limit+1)
 		if err != nil {
 			return nil, err
 		}
@@ -118,19 +124,19 @@ func (*contract) Log(tx *transaction, query LogQuery) (_ *LogPage, err error) {
 	slices.SortStableFunc(rows, func(a, b indexRow) int { return cmp.Compare(a.position, b.position) })
 	page := new(LogPage)
 	if len(rows) > limit {
-		rows, page.Next = rows[:limit], rows[limit-1].position
+		// A planted row may share a true one's position, so a page never ends between two such.
+		last := rows[limit-1].position
+		rows = slices.DeleteFunc(rows, func(row indexRow) bool { return row.position > last })
+		page.Next = base64.RawURLEncoding.EncodeToString([]byte(last))
 	}
 	page.Entries, err = tx.entries(rows)
 	return page, err
 }
 
-// indexRows reads up to count rows of one filter, from after the cursor.
-func (tx *transaction) indexRows(prefix, cursor string, count int) ([]indexRow, error) {
-	start := prefix
-	if cursor != "" {
-		start += cursor + "\x01"
-	}
-	iterator, _, err := tx.stub.GetStateByRangeWithPagination(start, prefix+"g", int32(count), "")
+// indexRows reads up to count rows of one filter, from after a position.
+func (tx *transaction) indexRows(prefix, after string, count int) ([]indexRow, error) {
+	// Positions start with a hex digit, so all come before "g".
+	iterator, _, err := tx.stub.GetStateByRangeWithPagination(prefix+after+"\x01", prefix+"g", int32(count), "")
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +163,8 @@ func (tx *transaction) entries(rows []indexRow) ([]Entry, error) {
 	entries := []Entry{}
 	for i, row := range rows {
 		entry, err := decodeOwned[Entry](tx, row.owner, keys[i], values[i])
-		if err != nil {
+		// One organisation that countersigns nonsense must not hide the others' entries.
+		if err != nil && !errors.Is(err, ErrTampered) {
 			return nil, err
 		}
 		if entry != nil && entry.Owner == row.owner && slices.Contains(entry.indexPrefixes(), row.prefix) {
@@ -176,8 +183,6 @@ func (q *LogQuery) validate() error {
 		return refuse(ErrInvalid, "a page of the log has 1 to %d entries", MaxLogPage)
 	case len(q.Reader) > maxReaderBytes:
 		return refuse(ErrInvalid, "a reader's name has at most %d bytes", maxReaderBytes)
-	case q.Cursor != "" && (len(q.Cursor) != positionLength || !madeOf(q.Cursor, "0123456789abcdef-")):
-		return refuse(ErrInvalid, "the cursor is not one that a page of the log gave")
 	case q.Document != DocumentID{} && q.Owner != "" && q.Owner != q.Document.Owner:
 		return refuse(ErrInvalid, "the document asked for has another owner than the one asked for")
 	case q.Document != DocumentID{}:

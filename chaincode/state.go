@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/hyperledger/fabric-chaincode-go/v2/pkg/statebased"
 	"github.com/hyperledger/fabric-chaincode-go/v2/shim"
@@ -77,6 +78,9 @@ func decodeOwned[T any](tx *transaction, owner, key string, value []byte) (*T, e
 		return nil, nil
 	}
 	countersigned, err := tx.stub.GetPrivateDataHash(Collection(owner), key)
+	if err != nil && strings.Contains(err.Error(), "not defined") {
+		return nil, nil // Fabric's words for a collection, and so an owner, that the channel lacks.
+	}
 	if err != nil || len(countersigned) == 0 {
 		return nil, err
 	}
@@ -86,7 +90,7 @@ func decodeOwned[T any](tx *transaction, owner, key string, value []byte) (*T, e
 	}
 	v := new(T)
 	if value[0] != stateVersion || json.Unmarshal(value[1:], v) != nil {
-		return nil, fmt.Errorf("the ledger's value for %s needs a newer version of the contract", key)
+		return nil, refuse(ErrTampered, "the ledger's value for %s is malformed, or needs a newer version of the contract", key)
 	}
 	return v, nil
 }

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"sealbook/chaincode"
 	"sealbook/network/identity"
 )
@@ -54,7 +57,9 @@ func (t *Trust) MarshalJSON() ([]byte, error) {
 // ParseTrust reads a trust file.
 func ParseTrust(data []byte) (*Trust, error) {
 	var file trustFile
-	if len(data) > maxTrustBytes || json.Unmarshal(data, &file) != nil || file.Version < 1 {
+	// A Windows shell that saves 'sealbook trust' adds a byte-order mark, and may write UTF-16.
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data[:min(len(data), maxTrustBytes)])
+	if err != nil || len(data) > maxTrustBytes || json.Unmarshal(text, &file) != nil || file.Version < 1 {
 		return nil, errors.New("not a trust file; 'sealbook trust' writes one")
 	}
 	if file.Version > trustVersion {

@@ -170,13 +170,19 @@ func (s *store) transact(writable bool, work func(*snapshot) error) (err error) 
 	if writable {
 		run = db.Update
 	}
-	return run(func(tx *bbolt.Tx) error {
+	var refused error
+	err = run(func(tx *bbolt.Tx) error {
 		snap := &snapshot{s.dir, tx, values}
-		if err := snap.check(); err != nil {
-			return err
+		if refused = snap.check(); refused == nil {
+			refused = work(snap)
 		}
-		return work(snap)
+		return refused
 	})
+	if err != nil && refused == nil && !errors.As(err, new(*fs.PathError)) {
+		// bbolt passes on some of the file system's errors as text only.
+		return &fs.PathError{Op: "commit", Path: indexFile, Err: err}
+	}
+	return err
 }
 
 func (s *store) openIndex(writable bool) (*bbolt.DB, error) {
