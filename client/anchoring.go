@@ -17,14 +17,18 @@ func (c *Client) depositAndAnchor(ctx context.Context, j *job, progress func(str
 	m := j.pending
 	commit := func(ctx context.Context, b journalBatch) (int, error) {
 		id := chaincode.BatchID{Document: m.Submission.Document, Index: b.Index}
-		if err := c.deposits.do(ctx, network.Deposit{Batch: id, Wrapped: b.Wrapped}); err != nil {
+		deposited := j.deposited
+		if deposited == nil {
+			deposited = c.deposits.start(ctx, network.Deposit{Batch: id, Wrapped: b.Wrapped})
+		}
+		if err := await(ctx, deposited); err != nil {
 			return 0, j.incomplete("deposit", err)
 		}
 		anchor := chaincode.Anchor{
 			Batch: id, Batches: m.Submission.Batches, Parties: m.Parties, ShareBody: m.ShareBody,
 			First: b.First, Records: b.Records, Entities: b.Entities, Root: b.Root, HashesDigest: b.HashesDigest,
 		}
-		if err := c.anchors.do(ctx, network.Batch{Anchor: anchor, Hashes: b.Hashes}); err != nil {
+		if err := await(ctx, c.anchors.start(ctx, network.Batch{Anchor: anchor, Hashes: b.Hashes})); err != nil {
 			return 0, j.incomplete("anchor", err)
 		}
 		return min(b.First+b.Records-1, m.Submission.Records), nil

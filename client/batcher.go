@@ -42,17 +42,21 @@ func newBatcher[T any](send func(context.Context, []T) error, size func(T) int) 
 	return &batcher[T]{send: send, size: size, ctx: ctx, stop: stop}
 }
 
-// do returns once the item is committed. If ctx ends first, it may yet be.
-func (b *batcher[T]) do(ctx context.Context, item T) error {
+// start queues an item. The channel gives the outcome of its transaction, unless ctx ends before that is sent.
+func (b *batcher[T]) start(ctx context.Context, item T) <-chan error {
 	done := make(chan error, 1)
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.queue = append(b.queue, waiter[T]{ctx, item, done})
 	if b.senders < transactionsInFlight {
 		b.senders++
 		go b.drain()
 	}
-	b.mu.Unlock()
+	return done
+}
 
+// await returns once a started item is committed. If ctx ends first, it may yet be.
+func await(ctx context.Context, done <-chan error) error {
 	select {
 	case err := <-done:
 		return err

@@ -31,13 +31,13 @@ func TestBatcher(t *testing.T) {
 		defer b.close()
 
 		start := time.Now()
-		assert.NoError(t, b.do(t.Context(), -1))
+		assert.NoError(t, await(t.Context(), b.start(t.Context(), -1)))
 		assert.Equal(t, block, time.Since(start), "a lone caller waits for no company")
 
 		committed = nil
 		var callers sync.WaitGroup
 		for i := range 64 {
-			callers.Go(func() { assert.Equal(t, i == refused, b.do(t.Context(), i) != nil, i) })
+			callers.Go(func() { assert.Equal(t, i == refused, await(t.Context(), b.start(t.Context(), i)) != nil, i) })
 		}
 		callers.Wait()
 		assert.Len(t, slices.Concat(committed...), 63)

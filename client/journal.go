@@ -24,7 +24,7 @@ const (
 	sealedSuffix  = ".sealed"  // the sealed file, as yet without receipts
 	batchesSuffix = ".batches" // what goes to the ledger; the seeds are wrapped
 	// The manifest is written last. With it, the job must be finished; without
-	// it, nothing has reached the ledger and the other files are waste.
+	// it, nothing is anchored and the other files are waste.
 	manifestSuffix = ".json"
 
 	// submittedDir keeps the manifests of finished jobs, by document id.
@@ -54,6 +54,8 @@ type job struct {
 	lock *flock.Flock
 	// pending is set from the time that the job is journalled until it is retired.
 	pending *manifest
+	// deposited, if set, gives the outcome of a deposit that is under way already.
+	deposited <-chan error
 }
 
 func (c *Client) openJob(ctx context.Context, dest string) (*job, error) {

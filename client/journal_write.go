@@ -15,6 +15,7 @@ import (
 	"sealbook/chaincode"
 	"sealbook/internal/durable"
 	"sealbook/internal/seal"
+	"sealbook/network"
 )
 
 // A journalBatch is all that the ledger gets of a batch.
@@ -31,6 +32,7 @@ type jobWriter struct {
 	sealed, batches *os.File
 	encoder         *gob.Encoder
 	submission      Submission
+	last            network.Deposit
 }
 
 // begin starts the job afresh. It first makes sure that the destination can be
@@ -65,10 +67,12 @@ func createPrivate(path string) (*os.File, error) {
 
 func (w *jobWriter) add(b sealedBatch) error {
 	s := &w.submission
-	wrapped, err := w.keyring.Wrap(chaincode.BatchID{Document: s.Document, Index: s.Batches}, b.seeds)
+	id := chaincode.BatchID{Document: s.Document, Index: s.Batches}
+	wrapped, err := w.keyring.Wrap(id, b.seeds)
 	if err != nil {
 		return err
 	}
+	w.last = network.Deposit{Batch: id, Wrapped: wrapped}
 	if err := w.encoder.Encode(journalBatch{s.Batches, b.Summary(), b.Hashes(), wrapped}); err != nil {
 		return err
 	}

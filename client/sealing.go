@@ -88,6 +88,11 @@ func (c *Client) sealToJournal(ctx context.Context, j *job, doc Document, opts S
 			return err
 		}
 	}
+	if w.submission.Batches == 1 {
+		// A small document's time is all waiting, so its deposit overlaps the
+		// journal's syncs. A crash between the two leaves only seeds that open nothing.
+		j.deposited = c.deposits.start(ctx, w.last)
+	}
 	return w.commit(manifest{Parties: opts.Parties, ShareBody: opts.ShareBody, Salt: salt, Fingerprint: fingerprint.Sum(nil)})
 }
 

@@ -116,7 +116,7 @@ func submissionRows(s *client.Submission) string {
 	}
 	when := ""
 	if s.Repeated {
-		when = " by an earlier run"
+		when = ", sealed by an earlier run"
 	}
 	return row("found", "%s", list(found)) +
 		row("anchored", "%s and %s as %s%s", plural(s.Records, "record", "records"), plural(s.Entities, "entity hash", "entity hashes"), s.Document, when)
