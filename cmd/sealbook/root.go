@@ -42,6 +42,7 @@ func (a *app) root() *cobra.Command {
 	group("Audit", a.verifyCommand(), a.proveCommand(), a.trustCommand(), a.logCommand())
 	group("Administration", a.policyCommand(), a.revokeCommand(), a.identityCommand(), a.backupCommand(), a.restoreCommand(),
 		a.networkCommand(), a.keyCommand(), a.versionCommand())
+	group("HTTP service", a.serveCommand(), a.tokenCommand())
 	group("Models", a.teachCommand(), a.suggestCommand(), a.trainCommand(), a.evalCommand(), a.pretrainCommand(), a.transferCommand())
 	return root
 }

@@ -1,0 +1,214 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sealbook/client"
+)
+
+// maxFormParts bounds the files and fields of one form.
+const maxFormParts = 1000
+
+// input is what a member route is given. A file is the whole body, with the
+// options in the query, or a part of a form, with the options in either.
+type input struct {
+	request  *http.Request
+	body     *body
+	spoolDir string
+
+	options url.Values
+	// isForm says that the body has been read into options and uploads.
+	isForm  bool
+	uploads []upload
+	spool   *spool
+}
+
+// An upload is a file that has been received whole.
+type upload struct {
+	field, name, contentType string
+	content                  *io.SectionReader
+}
+
+func (in *input) parse(allowed []string) (err error) {
+	if in.options, err = url.ParseQuery(in.request.URL.RawQuery); err != nil {
+		return badRequest("the query is malformed")
+	}
+	if encoding := in.request.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		return refuse(http.StatusUnsupportedMediaType, "bad_request", "send the body without a Content-Encoding")
+	}
+	if mediaType, params, _ := mime.ParseMediaType(in.request.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
+		if err := in.readForm(multipart.NewReader(in.body, params["boundary"]), allowed); err != nil {
+			return err
+		}
+	}
+	for name := range in.options {
+		if !slices.Contains(allowed, name) {
+			return badRequest("there is no option %.40q; this route takes %s", name, cmp.Or(strings.Join(allowed, ", "), "none"))
+		}
+	}
+	return nil
+}
+
+var errForm = badRequest("the multipart form is malformed")
+
+// readForm reads to the form's end before any work begins, since a field that
+// names the parties may come after the file.
+func (in *input) readForm(form *multipart.Reader, allowed []string) error {
+	in.isForm = true
+	held := 0
+	for range maxFormParts + 1 {
+		part, err := form.NextPart()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return errForm
+		}
+		field := part.FormName()
+		if field == "file" || field == "original" && slices.Contains(allowed, field) {
+			err = in.receive(upload{field: field, name: part.FileName(), contentType: part.Header.Get("Content-Type")}, part)
+		} else {
+			var value []byte
+			value, err = readHeld(part)
+			if held += len(value); held > maxHeldBytes {
+				return tooLarge(maxHeldBytes)
+			}
+			in.options.Add(field, string(value))
+		}
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return errForm
+		} else if err != nil {
+			return err
+		}
+	}
+	return badRequest("the form has more than the limit of %d parts", maxFormParts)
+}
+
+func (in *input) receive(u upload, content io.Reader) (err error) {
+	if in.spool == nil {
+		in.spool = newSpool(in.spoolDir)
+	}
+	u.content, err = in.spool.add(content)
+	in.uploads = append(in.uploads, u)
+	return err
+}
+
+func (in *input) close() {
+	if in.spool != nil {
+		in.spool.close()
+	}
+}
+
+// files returns the uploads of a form's field. A plain body is the one "file".
+func (in *input) files(field string) (files []upload, err error) {
+	if !in.isForm && in.uploads == nil && field == "file" {
+		if err := in.receive(upload{field: field, contentType: in.request.Header.Get("Content-Type")}, in.body); err != nil {
+			return nil, err
+		}
+	}
+	for _, u := range in.uploads {
+		if u.field == field {
+			u.content = io.NewSectionReader(u.content, 0, u.content.Size())
+			files = append(files, u)
+		}
+	}
+	return files, nil
+}
+
+// file returns the request's file, whole, from its start each time.
+func (in *input) file() (upload, error) {
+	files, err := in.files("file")
+	if err != nil {
+		return upload{}, err
+	}
+	if len(files) != 1 {
+		return upload{}, badRequest(`the form must have one part named "file", and has %d`, len(files))
+	}
+	return files[0], nil
+}
+
+// stream returns the request's file for one reading, straight from the connection if it is still there.
+func (in *input) stream() (io.Reader, error) {
+	if !in.isForm && in.uploads == nil {
+		return in.body, nil
+	}
+	f, err := in.file()
+	return f.content, err
+}
+
+// extensions lets a media type say what a file's name would. text/plain is
+// left out, as many clients send it for whatever they do not know.
+var extensions = map[string]string{
+	"text/csv": ".csv", "text/tab-separated-values": ".tsv", "application/json": ".json", "application/ld+json": ".json",
+	"application/jsonl": ".jsonl", "application/x-ndjson": ".jsonl", "application/xml": ".xml", "text/xml": ".xml",
+}
+
+// document returns the request's file as a document to read once.
+func (in *input) document() (client.Document, error) {
+	content, err := in.stream()
+	if err != nil {
+		return client.Document{}, err
+	}
+	u := upload{contentType: in.request.Header.Get("Content-Type")}
+	if in.isForm {
+		u, _ = in.file() // stream has found it
+	}
+	mediaType, _, _ := mime.ParseMediaType(u.contentType)
+	return client.Document{
+		Name:    cmp.Or(in.options.Get("name"), u.name, "document"+extensions[mediaType]),
+		Content: content, Format: in.options.Get("format"), Encoding: in.options.Get("encoding"),
+	}, nil
+}
+
+// list returns the values of an option that may be repeated or parted by commas.
+func (in *input) list(name string) (values []string) {
+	for _, value := range in.options[name] {
+		for item := range strings.SplitSeq(value, ",") {
+			values = append(values, strings.TrimSpace(item))
+		}
+	}
+	return values
+}
+
+// numbers refuses an empty value: a missing record number must not come to mean all records.
+func (in *input) numbers(name string) (numbers []int, err error) {
+	for _, value := range in.list(name) {
+		n, err := strconv.Atoi(value)
+		if err != nil || n < 0 {
+			return nil, badRequest("%s must be a whole number", name)
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers, nil
+}
+
+// limit returns the option of that name, or zero.
+func (in *input) limit() (int, error) {
+	numbers, err := in.numbers("limit")
+	return cmp.Or(numbers...), err
+}
+
+// sharing returns the options that say who may see a document.
+func (in *input) sharing() (opts client.SubmitOptions, err error) {
+	for _, party := range in.list("party") {
+		org, role, ok := strings.Cut(party, "=")
+		if !ok {
+			return opts, badRequest("a party is ORG=ROLE")
+		}
+		opts.Parties = append(opts.Parties, client.Party{Org: org, Role: role})
+	}
+	if in.options.Has("shareBody") {
+		if opts.ShareBody, err = strconv.ParseBool(in.options.Get("shareBody")); err != nil {
+			return opts, badRequest("shareBody must be true or false")
+		}
+	}
+	return opts, nil
+}

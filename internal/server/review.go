@@ -1,0 +1,166 @@
+package server
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"sealbook/client"
+	"sealbook/model"
+)
+
+// A reviewedRecord is a record as detect gives it and, with its entities changed, as submit takes it.
+type reviewedRecord struct {
+	Record   *int             `json:"record"`
+	Fields   []reviewedField  `json:"fields"`
+	Entities []reviewedEntity `json:"entities"`
+}
+
+type reviewedField struct {
+	Path  string `json:"path"`
+	Label string `json:"label,omitempty"`
+	Text  string `json:"text"`
+}
+
+// A reviewedEntity lies at code points of the field that Field numbers.
+type reviewedEntity struct {
+	Type  string  `json:"type"`
+	Text  string  `json:"text"`
+	Start int     `json:"start"`
+	End   int     `json:"end"`
+	Score float32 `json:"score"`
+	Field int     `json:"field"`
+	Path  string  `json:"path"`
+}
+
+func reviewOf(d client.Detected) reviewedRecord {
+	r := reviewedRecord{&d.Record, make([]reviewedField, len(d.Fields)), make([]reviewedEntity, len(d.Entities))}
+	for i, f := range d.Fields {
+		r.Fields[i] = reviewedField{f.Path, f.Label, f.Text}
+	}
+	for i, e := range model.InCodePoints(d.Fields, d.Entities) {
+		r.Entities[i] = reviewedEntity(e)
+	}
+	return r
+}
+
+func detect(c *call) error {
+	limit, err := c.limit()
+	if err != nil {
+		return err
+	}
+	// The upload ends before the answer begins: most clients do not read while they send, and both sides would wait.
+	if _, err := c.file(); err != nil {
+		return err
+	}
+	doc, err := c.document()
+	if err != nil {
+		return err
+	}
+	return c.sendObject("records", func() (any, error) {
+		records, truncated := newJSONArray(c), false
+		for d, err := range c.client.Detect(c.context(), doc) {
+			if err != nil {
+				return nil, err
+			}
+			if truncated = limit > 0 && d.Record > limit; truncated {
+				break
+			}
+			if d.Record > 0 || len(d.Fields) > 0 {
+				if err := records.add(reviewOf(d)); err != nil {
+					return nil, err
+				}
+			}
+		}
+		return map[string]bool{"truncated": truncated}, records.close()
+	})
+}
+
+// correct makes a submission take the request's corrections in place of what the detector finds in those records.
+func (s *Server) correct(c *call, opts *client.SubmitOptions) error {
+	given, err := parseCorrections(c.options.Get("corrections"))
+	if err != nil || len(given) == 0 {
+		return err
+	}
+	corrected, err := placeCorrections(c, given)
+	if err != nil {
+		return err
+	}
+	opts.FindID = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, corrected)))
+	opts.Find = func(record int, fields []model.Field) []model.Entity {
+		if entities, ok := corrected[record]; ok {
+			return entities
+		}
+		return s.detector.DetectRecords([][]model.Field{fields})[0]
+	}
+	return nil
+}
+
+func parseCorrections(text string) (map[int][]reviewedEntity, error) {
+	if text == "" {
+		return nil, nil
+	}
+	var records []reviewedRecord
+	if json.Unmarshal([]byte(text), &records) != nil {
+		return nil, badRequest("corrections must be a JSON array of records, as /v1/detect gives them")
+	}
+	given := map[int][]reviewedEntity{}
+	for _, r := range records {
+		if r.Record == nil || r.Entities == nil || given[*r.Record] != nil {
+			return nil, badRequest("each correction must have a record of its own, and all of that record's entities")
+		}
+		given[*r.Record] = r.Entities
+	}
+	return given, nil
+}
+
+// placeCorrections reads the document as far as its last corrected record, so
+// that a correction which does not fit is refused before anything is anchored.
+func placeCorrections(c *call, given map[int][]reviewedEntity) (map[int][]model.Entity, error) {
+	if _, err := c.file(); err != nil {
+		return nil, err
+	}
+	doc, err := c.document()
+	if err != nil {
+		return nil, err
+	}
+	placed := map[int][]model.Entity{}
+	for d, err := range c.client.Detect(c.context(), doc) {
+		if err != nil {
+			return nil, err
+		}
+		if entities, ok := given[d.Record]; ok {
+			if placed[d.Record], err = inBytes(d, entities); err != nil {
+				return nil, err
+			}
+		}
+		if len(placed) == len(given) {
+			return placed, nil
+		}
+	}
+	return nil, badRequest("a correction names a record that the document lacks")
+}
+
+// inBytes is the reverse of [model.InCodePoints].
+func inBytes(d client.Detected, given []reviewedEntity) ([]model.Entity, error) {
+	offsets := make([][]int, len(d.Fields))
+	entities := make([]model.Entity, len(given))
+	for i, e := range given {
+		if e.Field < 0 || e.Field >= len(d.Fields) {
+			return nil, badRequest("record %d has no field %d", d.Record, e.Field)
+		}
+		text := d.Fields[e.Field].Text
+		if offsets[e.Field] == nil {
+			for offset := range text + " " {
+				offsets[e.Field] = append(offsets[e.Field], offset)
+			}
+		}
+		at := offsets[e.Field]
+		// A text that differs shows a client that counts in bytes or UTF-16, and would seal the wrong stretch.
+		if e.Start < 0 || e.Start >= e.End || e.End >= len(at) || e.Text != "" && e.Text != text[at[e.Start]:at[e.End]] {
+			return nil, badRequest("record %d: field %d does not have that entity at code points %d to %d", d.Record, e.Field, e.Start, e.End)
+		}
+		entities[i] = model.Entity{Type: e.Type, Field: e.Field, Start: at[e.Start], End: at[e.End]}
+	}
+	return entities, nil
+}
