@@ -42,4 +42,5 @@ func TestEDIAsPartnersSendIt(t *testing.T) {
 func TestRedactedISAKeepsItsWidth(t *testing.T) {
 	r, records := read(t, "", sample(t, "x12-810.edi"), Options{})
 	assert.Equal(t, 105, strings.Index(redact(t, r, records, typed), "~"))
+	assert.Contains(t, redact(t, r, records, finding("HAITONG", "   ")), "*ZZ*[X_1]          *ZZ*")
 }

@@ -97,7 +97,10 @@ func (rec *Record) cutText(e entity.Entity, placeholder string) (start, end int,
 			standIn = " "
 		}
 	case fixedWidthForm:
-		if e.End == len(strings.TrimRight(value, " ")) {
+		// The padding goes with the value's last entity, to give its placeholder room.
+		if filled := len(strings.TrimRight(value, " ")); e.Start >= filled {
+			return int(p.end), int(p.end), ""
+		} else if e.End >= filled {
 			end = int(p.end)
 		}
 		standIn = fitWidth(standIn, end-start)
