@@ -39,7 +39,7 @@ Check [LT-88102](LOT) before loading.
 Lot no. [LT-55310](LOT) failed the test.`)
 
 	t.Run("finds values that no example holds", func(t *testing.T) {
-		assert.Equal(t, "The casing is made of ⟦MATERIAL nickel⟧.", show(d, "The casing is made of nickel."))
+		assert.Equal(t, "It is made of ⟦MATERIAL nickel⟧.", show(d, "It is made of nickel."))
 		assert.Equal(t, "Hold lot no. ⟦LOT LT-70933⟧ please.", show(d, "Hold lot no. LT-70933 please."))
 	})
 	t.Run("leaves other text as it was", func(t *testing.T) {

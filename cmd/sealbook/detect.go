@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -33,6 +34,7 @@ JSON Lines or an EDI message is one each. "start" and "end" count code points in
 	opts := documentFlags(cmd)
 	cmd.Flags().StringVar(&opts.TextField, "text-field", "", "read only the field `NAME` of each record, as plain text")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		collectEarly()
 		detector, err := a.detector()
 		if err != nil {
 			return err
@@ -60,6 +62,14 @@ JSON Lines or an EDI message is one each. "start" and "end" count code points in
 		return p.flush()
 	}
 	return cmd
+}
+
+// collectEarly lowers the peak of memory. Most of the heap is the network's
+// buffers, which hold no pointers, so collecting more often costs little.
+func collectEarly() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 }
 
 type detectPrinter struct {

@@ -22,6 +22,7 @@ get the same placeholder. A PDF comes out as text. An entity that the detector m
 	}
 	opts := documentFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		collectEarly()
 		detector, err := a.detector()
 		if err != nil {
 			return err

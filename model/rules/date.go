@@ -68,7 +68,7 @@ func addDates(g *grammar, n *numerals, d *dates) {
 	written := alt(
 		seq(dayMonth, month, longYear),
 		seq(dayMonth, capital, month, opt(alt(char(" "), gap), digits(2, 2), edge, not(gap, alt(wordNext, char(":"))))),
-		seq(day, dash, month, opt(dash, alt(year, digits(2, 2)))),
+		seq(day, dash, month, opt(char("-/._"), alt(year, digits(2, 2)))),
 		seq(month, opt(char(".")), alt(space, gap, dash), opt(words(`the`), space), days, alt(longYear, seq(dash, year))),
 		seq(capital, month, opt(char(".")), alt(space, gap), opt(words(`the`), space), days, edge, not(char(":%")), not(when(isCounted))),
 		seq(month, alt(longYear, seq(dash, year), seq(gap, char("-'"), digits(2, 2)))),

@@ -5,12 +5,13 @@ import "sealbook/internal/entity"
 // addIdentity adds the numbers that states give to people and their vehicles.
 func addIdentity(g *grammar, _ *numerals, d *dates) {
 	resident := alt(seq(shape("99999999999999999"), char("0123456789Xx")), seq(shape("999999 99999999 999"), char("0123456789Xx")))
+	insurance := shape("AA999999|AA 999999 |AA 99 99 99 ")
 	born := func(text []byte) bool { return text[0] != '0' && (text[6] == ' ' || isCompactDate(text[6:])) }
 	g.rule(entity.NationalID, proven, apart, resident.where(born).where(passesResidentID), edge)
 	g.rule(entity.NationalID, Likely, apart, alt(
 		resident.where(born),
 		// The United Kingdom, Hong Kong, Brazil, Italy, Malaysia and South Korea.
-		seq(shape("AA999999|AA 99 99 99 "), char("ABCD")),
+		seq(insurance, char("ABCD")),
 		shape("A999999(X)|AA999999(X)|999.999.999-99|AAAAAA99A99A999A|999999-99-9999|999999-9999999"),
 		seq(char("STFG"), shape("9999999A")), // Singapore
 	), edge)
@@ -24,7 +25,7 @@ func addIdentity(g *grammar, _ *numerals, d *dates) {
 	g.rule(entity.USSSN, Sure, apart, shape("999-99-9999").where(isIssuedSSN), edge, not(char("-"), digits(1, 20)))
 	g.rule(entity.USSSN, weak, apart, shape("999 99 9999|999 999 999|999999999"), edge)
 	g.cue(entity.USSSN, words(`ssn ssns ss# social~security 社会安全号 社会保障号`),
-		alt(spacedCode(9, 9).where(hasDigits(6)), seq(words(`xxx-xx-`), digits(4, 4))))
+		alt(spacedCode(9, 9).where(hasDigits(6)), seq(insurance, shape("A")), seq(words(`xxx-xx-`), digits(4, 4))))
 
 	province := words(`京 津 沪 渝 冀 豫 云 辽 黑 湘 皖 鲁 新 苏 浙 赣 鄂 桂 甘 晋 蒙 陕 吉 闽 贵 粤 青 藏 川 宁 琼`)
 	g.rule(entity.LicensePlate, distinct, province, shape("A"), opt(words(`· • - .`)), gap,

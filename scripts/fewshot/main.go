@@ -19,6 +19,7 @@ import (
 	"regexp"
 
 	"sealbook/model"
+	"sealbook/model/ner"
 	"sealbook/scripts/internal/study"
 )
 
@@ -29,13 +30,14 @@ var shots = []int{5, 20}
 func main() {
 	data := flag.String("data", "", "`DIR` with the labelled corpora")
 	path := flag.String("results", filepath.Join("docs", "teaching", "results.jsonl"), "`FILE` of finished runs; the plots go beside it")
+	dir := flag.String("model", filepath.Join("model", "weights"), "`DIR` of the network to teach")
 	only := flag.String("only", "", "make only the runs whose key matches this `REGEXP`")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	results, err := study.Open(*path)
 	if err == nil && *data != "" {
-		err = run(ctx, *data, *only, results)
+		err = run(ctx, *data, *dir, *only, results)
 	}
 	if err == nil {
 		err = report(results, filepath.Dir(*path))
@@ -45,12 +47,12 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, data, keys string, results *study.Results) error {
+func run(ctx context.Context, data, dir, keys string, results *study.Results) error {
 	only, err := regexp.Compile(keys)
 	if err != nil {
 		return err
 	}
-	base, err := model.Default()
+	base, network, err := load(dir)
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,7 @@ func run(ctx context.Context, data, keys string, results *study.Results) error {
 		if err != nil {
 			return err
 		}
-		labs = append(labs, l)
+		l.network, labs = network, append(labs, l)
 	}
 	// One draw of everything comes first, so that a study cut short is still whole.
 	for draw := uint64(1); draw <= draws; draw++ {
@@ -76,6 +78,15 @@ func run(ctx context.Context, data, keys string, results *study.Results) error {
 		}
 	}
 	return nil
+}
+
+func load(dir string) (*model.Detector, *ner.Model, error) {
+	detector, err := model.Load(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	network, err := ner.Load(dir)
+	return detector, network, err
 }
 
 type trial struct {

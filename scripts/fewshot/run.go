@@ -9,7 +9,6 @@ import (
 	"sealbook/model"
 	"sealbook/model/corpus"
 	"sealbook/model/ner"
-	"sealbook/model/weights"
 	"sealbook/scripts/internal/study"
 )
 
@@ -81,10 +80,7 @@ func (l *lab) fresh(ctx context.Context, examples []corpus.Example, seed uint64)
 // tuned trains all weights of the default network under a new output layer.
 // Unlabelled text of the corpus widens its vocabulary, which makes it a stronger rival.
 func (l *lab) tuned(ctx context.Context, examples []corpus.Example, seed uint64) (study.Measures, error) {
-	network, err := weights.Network()
-	if err == nil {
-		network, err = network.Derive(ner.Sources{Examples: append(relabel(l.pool[:500], nil), examples...), Seed: seed})
-	}
+	network, err := l.network.Derive(ner.Sources{Examples: append(relabel(l.pool[:500], nil), examples...), Seed: seed})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"sealbook/internal/entity"
 	"sealbook/model"
 	"sealbook/model/corpus"
+	"sealbook/model/ner"
 )
 
 // A task is one label of a corpus. Examples come from its train split.
@@ -42,7 +43,8 @@ var tasks = []task{
 // A lab holds a task's data.
 type lab struct {
 	task
-	base *model.Detector
+	base    *model.Detector
+	network *ner.Model // of base
 	// pool is the train split in sentences, and test the scored split, with the task's label alone.
 	pool, test []corpus.Example
 	// known is the scored split with the built-in types, and knownF1 the default detector's score on it.
