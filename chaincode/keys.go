@@ -17,6 +17,8 @@ const KeySize = 32
 type Keys struct {
 	// Types lists the types that are permitted now and that the batch uses.
 	Types []string `json:"types"`
+	// Withdrawn lists the granted types that the policy no longer permits.
+	Withdrawn []string `json:"withdrawn,omitempty"`
 	// First is the number of the batch's first record, and Records how many it has.
 	First   int `json:"first"`
 	Records int `json:"records"`

@@ -19,6 +19,9 @@ const (
 	MaxArgumentBytes = 4 << 20
 	// MaxParties bounds the parties of one document.
 	MaxParties = 64
+	// MaxKeyTypes bounds the types of a request or a deposit. It has room for
+	// the built-in ones beside all that a detector can add.
+	MaxKeyTypes = 512
 	// MaxPurposeBytes bounds a request's purpose.
 	MaxPurposeBytes = 512
 	// MaxPolicyBytes bounds a policy's text.

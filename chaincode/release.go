@@ -41,10 +41,11 @@ func (*contract) Release(tx *transaction, grantID string, index int) (_ string, 
 	if err != nil {
 		return "", err
 	}
-	keys, err := tx.deriveKeys(anchor, types)
+	keys, err := tx.deriveKeys(anchor, slices.Clone(types))
 	if err != nil {
 		return "", err
 	}
+	keys.Withdrawn = slices.DeleteFunc(grant.Types, func(name string) bool { return slices.Contains(types, name) })
 	sealed, err := keys.seal(grant, index)
 	return string(sealed), err
 }

@@ -76,7 +76,7 @@ type Request struct {
 	// Purpose goes into the log, where every member of the channel can read it.
 	Purpose string `json:"purpose,omitempty"`
 	// PublicKey is the public half of a [ReaderKey].
-	PublicKey []byte `json:"publicKey,omitempty"`
+	PublicKey []byte `json:"publicKey"`
 }
 
 // A Grant is a request that the owner's policy allowed.

@@ -65,8 +65,8 @@ func ValidateParties(parties []Party) error {
 }
 
 func validateTypes(types []string) error {
-	if len(types) == 0 || len(types) > entity.MaxTypes+1 {
-		return refuse(ErrInvalid, "a list of key types holds 1 to %d", entity.MaxTypes+1)
+	if len(types) == 0 || len(types) > MaxKeyTypes {
+		return refuse(ErrInvalid, "a list of key types holds 1 to %d", MaxKeyTypes)
 	}
 	for i, name := range types {
 		if name != entity.Body && !entity.ValidType(name) || slices.Contains(types[:i], name) {

@@ -37,7 +37,7 @@ type TrustedOrg struct {
 	Intermediates []string `json:"intermediates,omitempty"`
 	// PeerOU is the organisational unit that marks its peers' certificates.
 	PeerOU string `json:"peerOU"`
-	// Since is the block in which it joined. It has no say on earlier anchors.
+	// Since is the block in which it joined. A majority of the time before needs no vote of it.
 	Since uint64 `json:"since,omitempty"`
 }
 

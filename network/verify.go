@@ -149,11 +149,28 @@ func (t *Trust) checkResponse(r *Receipt) (*response, error) {
 	return response, nil
 }
 
-// checkMajority returns the signers that were members at block, who must be
-// more than half of all that were and include the owner.
+// checkMajority returns the signers that count. They must include the owner,
+// and have been more than half of the organisations at some time since block:
+// a receipt is made after its anchors, but does not say reliably when.
 func (t *Trust) checkMajority(signers []string, owner string, block uint64) ([]string, error) {
-	var counted []string
-	members := 0
+	if t.org(owner) == nil {
+		return nil, badReceipt("the document's owner is not among the trusted organisations; if it joined later, get a new trust file")
+	}
+	if !slices.Contains(signers, owner) {
+		return nil, badReceipt("the owner, %s, did not endorse it", owner)
+	}
+	for _, org := range t.Orgs {
+		counted, members := t.membersAt(max(block, org.Since), signers)
+		if 2*len(counted) > members && slices.Contains(counted, owner) {
+			return counted, nil
+		}
+	}
+	counted, members := t.membersAt(block, signers)
+	return nil, badReceipt("%d of %d organisations endorsed it, which is no majority; if others have joined, get a new trust file", len(counted), members)
+}
+
+// membersAt returns, in order, the signers that had joined by block, and how many organisations had.
+func (t *Trust) membersAt(block uint64, signers []string) (counted []string, members int) {
 	for _, org := range t.Orgs {
 		if org.Since > block {
 			continue
@@ -163,16 +180,8 @@ func (t *Trust) checkMajority(signers []string, owner string, block uint64) ([]s
 			counted = append(counted, org.Name)
 		}
 	}
-	switch {
-	case t.org(owner) == nil:
-		return nil, badReceipt("the document's owner is not among the trusted organisations; if it joined later, get a new trust file")
-	case !slices.Contains(counted, owner):
-		return nil, badReceipt("the owner, %s, did not endorse it", owner)
-	case 2*len(counted) <= members:
-		return nil, badReceipt("%d of %d organisations endorsed it, which is no majority", len(counted), members)
-	}
 	slices.Sort(counted)
-	return counted, nil
+	return counted, members
 }
 
 // ProposalHash returns the hash by which a response names its proposal.

@@ -153,6 +153,16 @@ func TestVerifyReceiptAccepts(t *testing.T) {
 	}
 }
 
+func TestVerifyReceiptAcceptsALaterMajority(t *testing.T) {
+	d := newDraft(t)
+	d.join("org4", 10)
+	d.join("org5", 11)
+	d.signers = append(d.signers[:1], d.issue("org4", identity.Peer), d.issue("org5", identity.Peer))
+	_, endorsers, err := d.trust.VerifyReceipt(d.sign(), testDocument)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"org1", "org4", "org5"}, endorsers)
+}
+
 // Each case is signed in good form and breaks one check alone.
 func TestVerifyReceiptRefuses(t *testing.T) {
 	second := func(d *draft, id *identity.Identity) { d.signers[1] = id }

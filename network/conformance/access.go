@@ -98,6 +98,7 @@ func policyGovernsEarlierGrants(w *world) {
 	assert.Equal(w, narrower, w.setPolicy(narrower.Text), "the same text is no new version")
 	rest := []string{entity.Address, entity.Credential, entity.Body}
 	assert.Equal(w, d.Keys(1, rest...), w.release(reader, 0).Record(1))
+	assert.Equal(w, []string{entity.Money}, w.release(reader, 0).Withdrawn)
 	narrowReader := w.reader(w.party, d)
 
 	// Cedar alone would skip this rule and permit.
