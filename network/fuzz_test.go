@@ -1,41 +1,49 @@
 package network
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
+func readFixture(t testing.TB, name string) []byte {
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	return data
+}
+
 // FuzzReceipt checks that a receipt has one encoding, and that no other than the signed one verifies.
 func FuzzReceipt(f *testing.F) {
-	d := newDraft(f)
-	receipt := d.sign()
-	signed, err := receipt.MarshalBinary()
+	// These are stored, since each fuzzing process would sign its own, and since
+	// they must verify in every later release.
+	signed := readFixture(f, "receipt.bin")
+	trust, err := ParseTrust(readFixture(f, "trust.json"))
 	require.NoError(f, err)
 	f.Add(signed)
 	f.Add(signed[:len(signed)-1])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := ParseReceipt(data)
 		if err != nil {
+			require.NotEqual(t, signed, data)
 			return
 		}
 		again, err := r.MarshalBinary()
 		require.NoError(t, err)
 		require.Equal(t, data, again)
-		if _, _, err := d.trust.VerifyReceipt(r, testDocument); err == nil {
-			require.Equal(t, signed, data)
-		}
+		_, _, err = trust.VerifyReceipt(r, testDocument)
+		require.Equal(t, bytes.Equal(signed, data), err == nil, err)
 		// A bad signature stops VerifyReceipt early, so the later parsers are tried directly.
-		_, _, _ = d.trust.checkProposal(r, testDocument)
-		_, _ = d.trust.checkResponse(r)
+		_, _, _ = trust.checkProposal(r, testDocument)
+		_, _ = trust.checkResponse(r)
 	})
 }
 
 func FuzzTrust(f *testing.F) {
-	file, err := newDraft(f).trust.MarshalJSON()
-	require.NoError(f, err)
-	f.Add(file)
+	f.Add(readFixture(f, "trust.json"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		trust, err := ParseTrust(data)
 		if err != nil {
