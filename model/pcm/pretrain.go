@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 
-	"sealbook/internal/kernel"
 	"sealbook/internal/nn"
 	"sealbook/internal/wordpiece"
 )
@@ -30,9 +29,7 @@ func New(c Config, texts []string, seed uint64) (*Encoder, error) {
 	tokenizer := wordpiece.Learn(texts, c.Vocabulary, wordpiece.Options{Lowercase: true, StripAccents: true})
 	c.Vocabulary = len(tokenizer.Vocabulary)
 	e := newEncoder(c, tokenizer, rand.New(rand.NewPCG(seed, 0)))
-	// Random positions would take most of a short run to learn which are neighbours.
-	kernel.Affine(e.positions.Data, nn.Waves(nn.NewTape(), c.Positions, c.Dim).Data, 0.1, 0)
-	clear(e.segments.Data)
+	e.lookAtNeighbours()
 	return e, nil
 }
 
