@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/hyperledger/fabric-gateway/pkg/client"
@@ -56,6 +57,8 @@ type Ledger struct {
 	gateway *client.Gateway
 	channel *client.Network
 	members members
+	// dated is the last configuration whose organisations' history has been read.
+	dated atomic.Pointer[channelConfig]
 }
 
 var _ network.Ledger = (*Ledger)(nil)

@@ -29,25 +29,38 @@ func (l *Ledger) Trust(ctx context.Context) (*network.Trust, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Walk back through the configurations for as long as they hold each
-	// organisation, to the block in which it joined.
-	orgs := config.orgs
-	for config.block > 0 {
-		later := config.block
-		if config, err = l.configBefore(ctx, later); err != nil {
-			// A peer that joined from a snapshot lacks the early blocks.
-			if errors.Is(err, network.ErrUnreachable) || ctx.Err() != nil {
-				return nil, err
-			}
-			break
+	dated := l.dated.Load()
+	if dated == nil || dated.block != config.block {
+		if err := l.dateOrgs(ctx, config); err != nil {
+			return nil, err
 		}
-		for i, org := range orgs {
-			if org.Since == 0 && !slices.Contains(config.names(), org.Name) {
-				orgs[i].Since = later
-			}
-		}
+		dated = config
+		l.dated.Store(dated)
 	}
-	return &network.Trust{Channel: l.config.Channel, Chaincode: l.config.Chaincode, Orgs: orgs}, nil
+	return &network.Trust{Channel: l.config.Channel, Chaincode: l.config.Chaincode, Orgs: slices.Clone(dated.orgs)}, nil
+}
+
+// dateOrgs walks back through the configurations to the block in which each
+// organisation joined. A peer that joined from a snapshot, or whose ACL closes
+// qscc, cannot tell; the organisations then count from the start, which only
+// makes old receipts harder to pass.
+func (l *Ledger) dateOrgs(ctx context.Context, current *channelConfig) error {
+	for later := current.block; later > 0; {
+		earlier, err := l.configBefore(ctx, later)
+		if errors.Is(err, network.ErrUnreachable) {
+			return err
+		}
+		if err != nil {
+			return ctx.Err()
+		}
+		for i, org := range current.orgs {
+			if org.Since == 0 && !slices.Contains(earlier.names(), org.Name) {
+				current.orgs[i].Since = later
+			}
+		}
+		later = earlier.block
+	}
+	return nil
 }
 
 // readConfig fetches the current configuration, and notes its organisations.
