@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed" // for the default policy
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func parsePolicy(text string) (*cedar.PolicySet, error) {
 		}
 		return nil, refuse(ErrInvalid, "the policy is not Cedar: its syntax breaks at or just before line %d, column %d", line, column)
 	}
-	if len(set.Map()) == 0 {
+	if len(maps.Collect(set.All())) == 0 {
 		return nil, refuse(ErrInvalid, "the policy has no rule; to deny everything, write: forbid (principal, action, resource);")
 	}
 	return set, nil
