@@ -2,6 +2,9 @@ package client
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 
 	"sealbook/chaincode"
 	"sealbook/internal/ordered"
@@ -14,6 +17,9 @@ const batchesInFlight = 16
 
 // depositAndAnchor commits each journalled batch: its wrapped seeds, then its anchor.
 func (c *Client) depositAndAnchor(ctx context.Context, j *job, progress func(string, int)) error {
+	if _, err := os.Stat(j.base + batchesSuffix); errors.Is(err, fs.ErrNotExist) {
+		return nil // An earlier call got past this step. The receipts will confirm it.
+	}
 	m := j.pending
 	commit := func(ctx context.Context, b journalBatch) (int, error) {
 		id := chaincode.BatchID{Document: m.Submission.Document, Index: b.Index}
@@ -39,7 +45,8 @@ func (c *Client) depositAndAnchor(ctx context.Context, j *job, progress func(str
 		}
 		progress("anchored", last)
 	}
-	return nil
+	// The seeds leave the journal before there is a sealed file to erase, or a crash could leave a copy that no erasure reaches.
+	return os.Remove(j.base + batchesSuffix)
 }
 
 // receipts fetches the ledger's signed word on every anchor of a document, which

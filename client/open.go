@@ -162,15 +162,15 @@ func (o *Opening) release(ctx context.Context, b openedBatch) (openedBatch, erro
 		return openedBatch{}, err
 	}
 	header := o.file.header
+	if b.keys != nil && len(b.keys.Withdrawn) > 0 {
+		return openedBatch{}, errorf(ErrDenied, "the policy of %s changed while the document was being opened; open it again", header.Owner)
+	}
 	if b.Records[0].Number > o.file.records() {
 		return b, nil
 	}
 	b.records = make([]*Record, len(b.Records))
 	if b.keys == nil {
 		return b, nil
-	}
-	if o.HasBody() && !slices.Contains(b.keys.Types, Body) {
-		return openedBatch{}, errorf(ErrDenied, "the policy of %s changed while the document was being opened", header.Owner)
 	}
 	for i := range b.Records {
 		sealed := &b.Records[i]

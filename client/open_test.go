@@ -47,6 +47,18 @@ func TestPreviewAndTrialAgreeWithTheGrant(t *testing.T) {
 	assert.ElementsMatch(t, o.Types, tried)
 }
 
+func TestAPolicyThatNarrowsDuringAnOpeningEndsIt(t *testing.T) {
+	w := newWorld(t)
+	o, err := w.owner.Open(t.Context(), bytes.NewReader(w.submit("order.json", order, trade)), client.OpenOptions{})
+	require.NoError(t, err)
+	_, err = w.owner.SetPolicy(t.Context(), `permit (principal, action, resource) unless { resource == Type::"MONEY" };`)
+	require.NoError(t, err)
+	var out strings.Builder
+	_, err = o.WriteDocument(t.Context(), &out)
+	assert.ErrorIs(t, err, client.ErrDenied)
+	assert.Empty(t, out.String())
+}
+
 func TestAWorkbookOpensWholeOnlyForWhoSeesAllOfIt(t *testing.T) {
 	book := excelize.NewFile()
 	for cell, value := range map[string]string{"A1": "email", "A2": "a@fenwick.example", "A3": "b@fenwick.example"} {

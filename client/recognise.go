@@ -1,12 +1,14 @@
 package client
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
 	"hash"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -28,8 +30,8 @@ func (c *Client) fingerprint(salt []byte, doc Document, opts SubmitOptions, dete
 }
 
 // recognise returns the earlier submission whose sealed file is at the
-// destination, provided that it is of this very content with these options.
-func (c *Client) recognise(j *job, doc Document, opts SubmitOptions) (*Submission, error) {
+// destination, provided that it is of this very content with these options, and intact.
+func (c *Client) recognise(ctx context.Context, j *job, doc Document, opts SubmitOptions) (*Submission, error) {
 	exists := errorf(ErrExists, "%s exists and was not sealed from this content with these options; move it or choose another destination", j.dest)
 	earlier, err := j.retired()
 	if err != nil {
@@ -45,6 +47,14 @@ func (c *Client) recognise(j *job, doc Document, opts SubmitOptions) (*Submissio
 	}
 	if !hmac.Equal(fingerprint.Sum(nil), earlier.Fingerprint) {
 		return nil, exists
+	}
+	sealed, err := os.Open(j.dest)
+	if err != nil {
+		return nil, err
+	}
+	defer sealed.Close()
+	if _, err := c.check(ctx, sealed); err != nil {
+		return nil, fmt.Errorf("it was sealed before, as %s, which is %w", j.dest, err)
 	}
 	earlier.Submission.Repeated = true
 	return &earlier.Submission, nil

@@ -63,7 +63,7 @@ func (c *Client) Submit(ctx context.Context, doc Document, dest string, opts Sub
 		}
 	}
 	if j.destinationExists() {
-		return c.recognise(j, doc, opts)
+		return c.recognise(ctx, j, doc, opts)
 	}
 
 	if err := c.sealToJournal(ctx, j, doc, opts); err != nil {

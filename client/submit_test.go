@@ -40,6 +40,10 @@ func TestSubmitCanBeRepeatedButOverwritesNothing(t *testing.T) {
 	assert.ErrorIs(t, err, client.ErrExists)
 	assert.Equal(t, "mine", string(w.read(w.dest("notes"))))
 	assert.Equal(t, sealed, w.read(dest))
+
+	require.NoError(t, os.Truncate(dest, int64(len(sealed)-1)))
+	_, err = w.owner.Submit(t.Context(), document("order.json", order), dest, trade)
+	assert.ErrorIs(t, err, client.ErrNotVerified, "a damaged file is no finished submission")
 	assert.Equal(t, 1, w.anchoredRecords())
 }
 
