@@ -17,13 +17,30 @@ TYPES = {
     "TIME": "DATE_TIME",
     "MONEY": "MONEY",
 }
-IGNORED = ["CARDINAL", "EVENT", "LANGUAGE", "LAW", "NORP", "ORDINAL", "PERCENT", "PRODUCT", "QUANTITY", "WORK_OF_ART"]
+IGNORED = [
+    "CARDINAL",
+    "EVENT",
+    "LANGUAGE",
+    "LAW",
+    "NORP",
+    "ORDINAL",
+    "PERCENT",
+    "PRODUCT",
+    "QUANTITY",
+    "WORK_OF_ART",
+]
 
 
 def analyzer(language: str) -> AnalyzerEngine:
     """Return an analyzer for one language."""
     engine = SpacyNlpEngine(
         models=[{"lang_code": language, "model_name": MODELS[language]}],
-        ner_model_configuration=NerModelConfiguration(model_to_presidio_entity_mapping=TYPES, labels_to_ignore=IGNORED),
+        ner_model_configuration=NerModelConfiguration(
+            model_to_presidio_entity_mapping=TYPES, labels_to_ignore=IGNORED
+        ),
     )
-    return AnalyzerEngine(nlp_engine=engine, supported_languages=[language], default_score_threshold=THRESHOLD)
+    return AnalyzerEngine(
+        nlp_engine=engine,
+        supported_languages=[language],
+        default_score_threshold=THRESHOLD,
+    )

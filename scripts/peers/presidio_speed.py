@@ -26,7 +26,9 @@ def sample(paths: list[Path], characters: int) -> list[str]:
     """Draw about as many characters from each file."""
     texts = []
     for path in paths:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8"
+        ) as file:
             pool = [json.loads(line)["text"] for line in file]
         random.Random(0).shuffle(pool)
         size = 0
@@ -54,7 +56,9 @@ def presidio_rate(language: str, texts: list[str]) -> float:
 def run(command: list[str], cores: int) -> tuple[float, float, float]:
     """Return a command's seconds to its first line, seconds in all, and CPU seconds."""
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"GOMAXPROCS": str(cores)}) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, env=os.environ | {"GOMAXPROCS": str(cores)}
+    ) as process:
         assert process.stdout
         process.stdout.readline()
         first = time.perf_counter() - start
@@ -71,13 +75,21 @@ def report(sealbook: str, language: str, texts: list[str], repeat: int) -> None:
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl", encoding="utf-8") as file:
         # Each copy is made different, so that no cache can serve it.
         for copy in range(repeat):
-            file.writelines(json.dumps({"text": text + " " * copy}, ensure_ascii=False) + "\n" for text in texts)
+            file.writelines(
+                json.dumps({"text": text + " " * copy}, ensure_ascii=False) + "\n"
+                for text in texts
+            )
         file.flush()
         command = [sealbook, "detect", "--json", "--text-field", "text", file.name]
         rounds = [(*run(command, 1), *run(command, 2)) for _ in range(3)]
-    _, one_core, _, first, two_cores, cpu = map(statistics.median, zip(*rounds, strict=True))
+    _, one_core, _, first, two_cores, cpu = map(
+        statistics.median, zip(*rounds, strict=True)
+    )
     rate = repeat * sum(map(len, texts)) / cpu
-    print(f"{language:10}{peer:10,.0f}{rate:12,.0f}{rate / peer:8.1f}{one_core / two_cores:12.2f}{1000 * first:11.0f}", flush=True)
+    print(
+        f"{language:10}{peer:10,.0f}{rate:12,.0f}{rate / peer:8.1f}{one_core / two_cores:12.2f}{1000 * first:11.0f}",
+        flush=True,
+    )
 
 
 def main() -> None:
@@ -85,12 +97,23 @@ def main() -> None:
     parser.add_argument("--sealbook", default="sealbook", help="the program to time")
     parser.add_argument("--en", type=Path, nargs="+", default=[], metavar="FILE")
     parser.add_argument("--zh", type=Path, nargs="+", default=[], metavar="FILE")
-    parser.add_argument("--characters", type=int, default=60_000, help="how much Presidio reads in each language")
-    parser.add_argument("--repeat", type=int, default=40, help="how many times as much Sealbook reads")
+    parser.add_argument(
+        "--characters",
+        type=int,
+        default=60_000,
+        help="how much Presidio reads in each language",
+    )
+    parser.add_argument(
+        "--repeat", type=int, default=40, help="how many times as much Sealbook reads"
+    )
     args = parser.parse_args()
     logging.disable(logging.WARNING)
-    print("Characters per CPU-second; speed on two cores over one; milliseconds to the first result")
-    print(f"{'language':10}{'Presidio':>10}{'Sealbook':>12}{'ratio':>8}{'two cores':>12}{'first, ms':>11}")
+    print(
+        "Characters per CPU-second; speed on two cores over one; milliseconds to the first result"
+    )
+    print(
+        f"{'language':10}{'Presidio':>10}{'Sealbook':>12}{'ratio':>8}{'two cores':>12}{'first, ms':>11}"
+    )
     for language, paths in (("en", args.en), ("zh", args.zh)):
         if paths:
             report(args.sealbook, language, sample(paths, args.characters), args.repeat)
