@@ -49,7 +49,7 @@ func main() {
 	flag.IntVar(&r.config.Embedding, "embedding", 64, "size of a trained vector")
 	flag.IntVar(&r.config.Hidden, "hidden", 96, "size of the LSTM's state")
 	flag.IntVar(&r.config.Layers, "layers", 2, "number of BiLSTM layers")
-	flag.IntVar(&r.options.Epochs, "epochs", 12, "number of epochs, each of new text")
+	flag.IntVar(&r.options.Epochs, "epochs", 11, "number of epochs, each of new text")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
