@@ -100,19 +100,18 @@ func itemsOf(spans []Span, length int) ([]Item, error) {
 	return items, nil
 }
 
-// mergeOverlapping joins the sorted items of one type that overlap.
+// mergeOverlapping joins the sorted items of one type that overlap, in the place of the last.
 func mergeOverlapping(items []Item) []Item {
-	var merged []Item
-	last := map[string]int{}
-	for _, item := range items {
-		if i, ok := last[item.EntityType]; ok && item.Start < min(merged[i].End, item.End) {
-			merged[i].End, merged[i].Score = max(merged[i].End, item.End), max(merged[i].Score, item.Score)
-			continue
+	last := map[string]*Item{}
+	for i := range items {
+		item := &items[i]
+		if earlier := last[item.EntityType]; earlier != nil && item.Start < min(earlier.End, item.End) {
+			item.Start, item.End, item.Score = earlier.Start, max(earlier.End, item.End), max(earlier.Score, item.Score)
+			*earlier = Item{}
 		}
-		last[item.EntityType] = len(merged)
-		merged = append(merged, item)
+		last[item.EntityType] = item
 	}
-	return merged
+	return slices.DeleteFunc(items, func(item Item) bool { return item == Item{} })
 }
 
 // dropContained drops each item that lies within another. Of equal spans, the

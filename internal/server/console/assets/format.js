@@ -9,7 +9,9 @@ export const when = (time) => `${new Date(time).toISOString().slice(0, 19).repla
 export const documentName = (id) => `${id.owner}/${id.id}`;
 export const partyNames = (parties) => parties.map((p) => `${p.org} as ${p.role}`).join(", ");
 
+/** recordRanges names record 0 as the header that it is. */
 export function recordRanges(ranges) {
-  const one = ranges.length === 1 && ranges[0].from === ranges[0].to;
-  return (one ? "record " : "records ") + ranges.map((r) => (r.from === r.to ? r.from : `${r.from}–${r.to}`)).join(", ");
+  const rows = ranges.filter((r) => r.to > 0).map((r) => (r.to === Math.max(r.from, 1) ? r.to : `${Math.max(r.from, 1)}–${r.to}`));
+  const noun = rows.length === 1 && Number.isInteger(rows[0]) ? "record" : "records";
+  return [ranges[0].from === 0 && "the header", rows.length > 0 && `${noun} ${rows.join(", ")}`].filter(Boolean).join(" and ");
 }

@@ -3,6 +3,8 @@
 import { facts, h, table } from "./dom.js";
 
 const MAX_COLUMNS = 40;
+/** A field with a longer path goes by its own name alone. */
+const MAX_PATH = 48;
 
 /** cut returns a field's text with each entity replaced by what show makes of it. */
 export function cut(field, show) {
@@ -36,5 +38,5 @@ export function layOut(records, element) {
 
 function list({ fields }, element) {
   if (fields.length === 1 && !fields[0].path) return element("div", fields[0]);
-  return facts(fields.map((f) => [h("span", { title: f.path }, f.label || f.path), element("div", f)]));
+  return facts(fields.map((f) => [h("span", { title: f.path }, (f.path.length > MAX_PATH && f.label) || f.path), element("div", f)]));
 }

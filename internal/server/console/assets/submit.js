@@ -86,7 +86,7 @@ function drawParties() {
 /** setParties takes a list only once the service has accepted and previewed it. */
 async function setParties(list) {
   const preview = await getJSON("/v1/preview", { options: sharing(list), signal: nextPreview() });
-  [parties, views] = [list, new Map(Object.entries(preview.views))];
+  [parties, views] = [list, new Map(list.map((p) => [p.org, preview.views[p.org]]))];
   if (!views.has(viewer)) viewer = null;
   draw();
 }
