@@ -12,7 +12,7 @@ const (
 	// transactionsInFlight is how many transactions of one kind a client has
 	// under way. Whatever arrives beyond that shares the next one.
 	transactionsInFlight = 3
-	transactionBytes     = 4 << 20
+	transactionBytes     = 1 << 20
 	transactionItems     = 256
 )
 

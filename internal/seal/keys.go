@@ -6,9 +6,8 @@ package seal
 import (
 	"crypto/aes"
 	"crypto/cipher"
-	"crypto/hmac"
 	"crypto/sha256"
-	"hash"
+	"encoding/binary"
 )
 
 // Size is the length of a seed, a key, a salt and a hash.
@@ -42,34 +41,39 @@ func (p place) appendInfo(b []byte, label, keyType string) []byte {
 }
 
 // An expander is HKDF-Expand (RFC 5869, section 2.3) under one key. crypto/hkdf
-// gives the same bytes but keys a new HMAC for every call, which would be half
-// the cost of sealing. Seeds and keys are uniformly random, so the extract step
-// is not needed (section 3.3).
-type expander struct {
-	mac hash.Hash
-	// used says that mac must be reset, which costs more the first time than keying it did.
-	used bool
-	buf  []byte
+// and crypto/hmac give the same bytes but allocate for every key, which would
+// be a third of the cost of sealing. Seeds and keys are uniformly random, so
+// the extract step is not needed (section 3.3).
+type expander [Size]byte
+
+func newExpander(key []byte) expander { return expander(key) }
+
+// infoSize is room on the stack for the input of a block, unless names are long.
+const infoSize = 192
+
+// block returns T(n), given T(n-1) followed by the info. It is HMAC-SHA-256 (RFC 2104).
+func (e *expander) block(input []byte, n byte) [Size]byte {
+	const innerPad, outerPad = 0x36, 0x5c
+	b := make([]byte, 0, sha256.BlockSize+infoSize)
+	inner := sha256.Sum256(append(append(e.appendPadded(b, innerPad), input...), n))
+	return sha256.Sum256(append(e.appendPadded(b, outerPad), inner[:]...))
 }
 
-func newExpander(key []byte) expander {
-	return expander{mac: hmac.New(sha256.New, key), buf: make([]byte, 0, 160)}
-}
-
-// block returns T(n), given T(n-1) followed by the info in e.buf.
-func (e *expander) block(n byte) [Size]byte {
-	if e.used {
-		e.mac.Reset()
+// appendPadded appends the key, filled with zeros to a block and XORed with pad.
+func (e *expander) appendPadded(b []byte, pad byte) []byte {
+	mask := uint64(pad) * 0x0101010101010101
+	for i := 0; i < Size; i += 8 {
+		b = binary.LittleEndian.AppendUint64(b, binary.LittleEndian.Uint64(e[i:])^mask)
 	}
-	e.used = true
-	e.mac.Write(append(e.buf, n))
-	return [Size]byte(e.mac.Sum(e.buf[:0]))
+	for i := Size; i < sha256.BlockSize; i += 8 {
+		b = binary.LittleEndian.AppendUint64(b, mask)
+	}
+	return b
 }
 
 // typeKey derives, from a record's seed, the key of one type.
 func (e *expander) typeKey(p place, keyType string) [Size]byte {
-	e.buf = p.appendInfo(e.buf[:0], labelKey, keyType)
-	return e.block(1)
+	return e.block(p.appendInfo(make([]byte, 0, infoSize), labelKey, keyType), 1)
 }
 
 // TypeKey derives the key that opens one type, or the body, of one record.
@@ -100,15 +104,13 @@ type sectionKey struct {
 
 func newSectionKey(p place, keyType string, key [Size]byte) sectionKey {
 	k := sectionKey{expander: newExpander(key[:]), place: p, keyType: keyType, key: key}
-	k.buf = p.appendInfo(k.buf, labelSection, keyType)
-	k.commitment = k.block(1)
+	k.commitment = k.block(p.appendInfo(make([]byte, 0, infoSize), labelSection, keyType), 1)
 	return k
 }
 
 // salt derives the salt of the entity at a position in the record.
 func (k *sectionKey) salt(position int) [Size]byte {
-	k.buf = appendNumber(k.place.appendInfo(k.buf[:0], labelSalt, k.keyType), position)
-	return k.block(1)
+	return k.block(appendNumber(k.place.appendInfo(make([]byte, 0, infoSize), labelSalt, k.keyType), position), 1)
 }
 
 // zeroNonce is safe because a key encrypts one message: seeds are never reused.
@@ -126,10 +128,10 @@ func (k *sectionKey) decrypt(ciphertext []byte) ([]byte, error) {
 	return aead.Open(nil, zeroNonce[:], ciphertext, info)
 }
 
-// aead returns the section's cipher, and its additional data, which is valid until k's next use.
+// aead returns the section's cipher, and its additional data.
 func (k *sectionKey) aead() (cipher.AEAD, []byte) {
-	k.buf = k.place.appendInfo(append(k.buf[:0], k.commitment[:]...), labelSection, k.keyType)
-	aesKey := k.block(2)
+	input := k.place.appendInfo(append(make([]byte, 0, 128), k.commitment[:]...), labelSection, k.keyType)
+	aesKey := k.block(input, 2)
 	block, err := aes.NewCipher(aesKey[:])
 	if err != nil {
 		panic(err) // the key has 32 bytes
@@ -138,7 +140,7 @@ func (k *sectionKey) aead() (cipher.AEAD, []byte) {
 	if err != nil {
 		panic(err)
 	}
-	return aead, k.place.appendInfo(k.buf[:0], labelSection, k.keyType)
+	return aead, input[Size:]
 }
 
 // EntityHash is the hash that the ledger holds for an entity.
