@@ -71,3 +71,15 @@ func TestVectors(t *testing.T) {
 		assert.True(t, slices.Contains(strings.Split(string(specification), "\n"), row), "the specification lacks\n%s", row)
 	}
 }
+
+func TestTheExpanderIsTheStandardLibrarysHKDF(t *testing.T) {
+	for size := range 2 * infoSize {
+		key, info := seeded(byte(size), 1), seeded(byte(size+1), 16)[:size]
+		want, err := hkdf.Expand(sha256.New, key, string(info), 2*Size)
+		require.NoError(t, err)
+		e := newExpander(key)
+		first := e.block(info, 1)
+		second := e.block(slices.Concat(first[:], info), 2)
+		require.Equal(t, want, slices.Concat(first[:], second[:]), "info of %d bytes", size)
+	}
+}
