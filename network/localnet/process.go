@@ -105,6 +105,8 @@ func (n *Network) command(node Node, self string) *exec.Cmd {
 		"FABRIC_CFG_PATH=" + cmd.Dir,
 		"FABRIC_LOGGING_SPEC=" + cmp.Or(os.Getenv("FABRIC_LOGGING_SPEC"), logSpec),
 		"FABRIC_LOGGING_FORMAT=%{time:2006-01-02 15:04:05.000} %{level:.4s} [%{module}] %{message}",
+		// Go otherwise hands freed memory back at once, and a peer pays to fault it in again for each large block.
+		"GODEBUG=madvdontneed=0",
 		roleVariable + "=" + role,
 	}
 	return cmd
