@@ -25,6 +25,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SEALBOOK_HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("SAMPLES", samples)
+			env.Setenv("STORED", filepath.Join(samples, "../cmd/sealbook/testdata"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
