@@ -130,7 +130,7 @@ func (d *Detector) readAll(ctx context.Context, pieces []piece) error {
 }
 
 // width is how many jobs are kept under way, so that no core waits for a slow one that is ahead in the order.
-func width() int { return 2 * runtime.GOMAXPROCS(0) }
+func width() int { return 4 * runtime.GOMAXPROCS(0) }
 
 // cores admits one reader for each core, since more would add only their memory.
 var cores = make(chan struct{}, runtime.GOMAXPROCS(0))

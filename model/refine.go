@@ -18,7 +18,7 @@ func (p *piece) refine(found []span) []span {
 	guesses := slices.DeleteFunc(slices.Clone(p.candidates), func(s span) bool { return s.rank != guessed || s.score < rules.Likely })
 	cues := p.cues
 	var refined []span
-	for _, s := range found {
+	for _, s := range splitPeople(text, found) {
 		// A pattern knows a unit better than the network does.
 		if covers(&cues, s) || covers(&guesses, s) && isMeasure(s.typ) {
 			continue
@@ -37,6 +37,24 @@ func (p *piece) refine(found []span) []span {
 		}
 	}
 	return refined
+}
+
+// splitPeople cuts people's names at Chinese punctuation, which none holds.
+func splitPeople(text string, found []span) []span {
+	split := make([]span, 0, len(found))
+	for _, s := range found {
+		for s.typ == entity.Person {
+			at := strings.IndexAny(text[s.start:s.end], "，。；：、")
+			if at < 0 {
+				break
+			}
+			first := s
+			first.end, s.start = s.start+at, s.start+at+len("，")
+			split = append(split, first)
+		}
+		split = append(split, s)
+	}
+	return slices.DeleteFunc(split, func(s span) bool { return s.start == s.end })
 }
 
 // covers reports whether the first of some spans to reach s holds it whole. It
