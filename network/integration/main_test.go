@@ -51,10 +51,11 @@ func needFabric(t testing.TB) {
 
 func sharedNetwork(t *testing.T) *testNetwork {
 	needFabric(t)
+	// For a line on each call and each pull, also from a node that a test restarts.
+	t.Setenv("FABRIC_LOGGING_SPEC", "info:gossip.privdata=debug")
 	if shared == nil {
 		dir, err := os.MkdirTemp("", "sealbook-fabric-")
 		require.NoError(t, err)
-		t.Setenv("FABRIC_LOGGING_SPEC", "info:gossip.privdata=debug") // for a line on each call and each pull
 		shared = newNetwork(t, dir)
 		require.NoError(t, shared.Up(t.Context(), localnet.Options{}))
 	}
