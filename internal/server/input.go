@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"io"
@@ -15,8 +16,12 @@ import (
 	"sealbook/client"
 )
 
-// maxFormParts bounds the files and fields of one form.
-const maxFormParts = 1000
+const (
+	// maxFormParts bounds the files and fields of one form.
+	maxFormParts = 1000
+	// readAheadBytes saves system calls: the reader of a form asks for 4 KiB at a time.
+	readAheadBytes = 64 << 10
+)
 
 // input is what a member route is given. A file is the whole body, with the
 // options in the query, or a part of a form, with the options in either.
@@ -46,7 +51,7 @@ func (in *input) parse(allowed []string) (err error) {
 		return refuse(http.StatusUnsupportedMediaType, "bad_request", "send the body without a Content-Encoding")
 	}
 	if mediaType, params, _ := mime.ParseMediaType(in.request.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
-		if err := in.readForm(multipart.NewReader(in.body, params["boundary"]), allowed); err != nil {
+		if err := in.readForm(multipart.NewReader(bufio.NewReaderSize(in.body, readAheadBytes), params["boundary"]), allowed); err != nil {
 			return err
 		}
 	}
@@ -205,10 +210,14 @@ func (in *input) sharing() (opts client.SubmitOptions, err error) {
 		}
 		opts.Parties = append(opts.Parties, client.Party{Org: org, Role: role})
 	}
-	if in.options.Has("shareBody") {
-		if opts.ShareBody, err = strconv.ParseBool(in.options.Get("shareBody")); err != nil {
-			return opts, badRequest("shareBody must be true or false")
-		}
+	opts.ShareBody, err = in.flag("shareBody")
+	return opts, err
+}
+
+func (in *input) flag(name string) (bool, error) {
+	set, err := strconv.ParseBool(in.options.Get(name))
+	if err != nil && in.options.Has(name) {
+		return false, badRequest("%s must be true or false", name)
 	}
-	return opts, nil
+	return set, nil
 }

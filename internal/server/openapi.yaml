@@ -91,11 +91,12 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/encoding"
         - $ref: "#/components/parameters/limit"
+        - {name: fields, in: query, description: Also give the text of each record's fields., schema: {type: boolean, default: false}}
       requestBody: {$ref: "#/components/requestBodies/File"}
       responses:
         <<: *errors
         "200":
-          description: The records, with their fields and entities.
+          description: The records, with their entities.
           content: {application/json: {schema: {$ref: "#/components/schemas/Detection"}}}
         "422": {$ref: "#/components/responses/Unprocessable"}
 
@@ -516,7 +517,7 @@ components:
           type: array
           items:
             type: object
-            required: [record, fields, entities]
+            required: [record, entities]
             properties:
               record: {type: integer, description: "From 1, with 0 for a table's title and header."}
               fields:

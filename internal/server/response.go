@@ -126,6 +126,13 @@ type jsonArray struct {
 func newJSONArray(w io.Writer) *jsonArray { return &jsonArray{w: w, encoder: newEncoder(w)} }
 
 func (a *jsonArray) add(v any) error {
+	if err := a.addEncoded(nil); err != nil {
+		return err
+	}
+	return a.encoder.Encode(v)
+}
+
+func (a *jsonArray) addEncoded(element []byte) error {
 	mark := ","
 	if a.length++; a.length == 1 {
 		mark = "["
@@ -133,7 +140,8 @@ func (a *jsonArray) add(v any) error {
 	if _, err := io.WriteString(a.w, mark); err != nil {
 		return err
 	}
-	return a.encoder.Encode(v)
+	_, err := a.w.Write(element)
+	return err
 }
 
 func (a *jsonArray) close() error {

@@ -42,7 +42,7 @@ func (s *Server) routes() []route {
 	filters := []string{"kind", "owner", "document", "reader"}
 	return []route{
 		{"POST /v1/submit", member, s.submit, slices.Concat(document, sharing, []string{"corrections"})},
-		{"POST /v1/detect", member, detect, append(document, "limit")},
+		{"POST /v1/detect", member, detect, append(document, "limit", "fields")},
 		{"GET /v1/preview", member, preview, sharing},
 		{"POST /v1/open", member, open, []string{"purpose", "type", "limit"}},
 		{"POST /v1/prove", member, prove, []string{"purpose", "type", "record"}},

@@ -33,23 +33,30 @@ func newSpool(dir string) *spool { return &spool{dir: dir} }
 func (s *spool) add(r io.Reader) (*io.SectionReader, error) {
 	start := s.size
 	n, err := io.Copy(s, r)
+	if err == nil && s.file != nil {
+		err = s.spill()
+	}
 	return io.NewSectionReader(s, start, n), err
 }
 
 func (s *spool) Write(p []byte) (int, error) {
-	s.memory, s.size = append(s.memory, p...), s.size+int64(len(p))
-	if s.file == nil && len(s.memory) <= spoolMemoryBytes {
-		return len(p), nil
+	if s.memory, s.size = append(s.memory, p...), s.size+int64(len(p)); len(s.memory) > spoolMemoryBytes {
+		return len(p), s.spill()
 	}
+	return len(p), nil
+}
+
+// spill moves what is in memory to the end of the file.
+func (s *spool) spill() error {
 	if s.file == nil {
 		if err := s.createFile(); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	s.encrypt.XORKeyStream(s.memory, s.memory)
 	_, err := s.file.Write(s.memory)
 	s.memory = s.memory[:0]
-	return len(p), err
+	return err
 }
 
 func (s *spool) createFile() (err error) {

@@ -101,13 +101,20 @@ func TestIdempotencyKey(t *testing.T) {
 	s.do("POST /v1/submit", "another document", key).ok()
 }
 
+func TestDetect(t *testing.T) {
+	const want = `{"truncated": false, "records": [{"record": 1, "entities": []}, {"record": 2, "entities": [
+		{"type": "EMAIL_ADDRESS", "text": "ann@north.example", "start": 4, "end": 21, "score": 1, "field": 0, "path": "\"note\""}]}]}`
+	const rows = "\"\"\"note\"\"\",ok\nnone,yes\n😀货物 ann@north.example,yes\n"
+	assert.JSONEq(t, want, start(t, Config{}).do("POST /v1/detect?name=t.csv", rows).ok())
+}
+
 func TestCorrections(t *testing.T) {
 	s := start(t, Config{})
 	document := strings.Replace(table, "bob@south.example", "😀货物 bob@south.example", 1)
 	found := decode[struct {
-		Records   []reviewedRecord
+		Records   []struct{ Fields []struct{ Text string } }
 		Truncated bool
-	}](s.do("POST /v1/detect?name=t.csv&limit=2", document).is(200))
+	}](s.do("POST /v1/detect?name=t.csv&limit=2&fields=true", document).is(200))
 	assert.True(t, found.Truncated)
 	assert.Equal(t, "😀货物 bob@south.example", found.Records[len(found.Records)-1].Fields[0].Text)
 

@@ -73,6 +73,8 @@ func (r *AdHocRecognizer) compile(expressions *expressions) (*recognizer, error)
 		return nil, RequestError("Pattern recognizer should be initialized with entity")
 	case len(r.Patterns) == 0 && len(r.DenyList) == 0:
 		return nil, RequestError("Pattern recognizer should be initialized with patterns or with deny list")
+	case tooLong(r.Context):
+		return nil, errLongList
 	}
 	compiled := &recognizer{AdHocRecognizer: r}
 	if len(r.DenyList) > 0 {

@@ -111,12 +111,26 @@ func Analyze(d *model.Detector, req *AnalyzeRequest) ([][]Result, error) {
 	return results, nil
 }
 
+const (
+	maxTexts = 100_000
+	// maxListBytes bounds a list of types or context words, which is searched for every finding.
+	maxListBytes = 8 << 10
+
+	errLongList RequestError = "a list of entities or context words is over the limit of 8 KiB"
+)
+
+func tooLong(words []string) bool { return len(strings.Join(words, " ")) > maxListBytes }
+
 func (req *AnalyzeRequest) check(d *model.Detector) error {
 	switch {
 	case req.Text.empty():
 		return RequestError("No text provided")
 	case req.Language == "":
 		return RequestError("No language provided")
+	case len(req.Text.Values) > maxTexts:
+		return faultf("text has more than the limit of %d texts", maxTexts)
+	case tooLong(req.Entities) || tooLong(req.Context):
+		return errLongList
 	}
 	if len(req.Entities) > 0 {
 		types := SupportedEntities(d)

@@ -79,7 +79,9 @@ func TestDecisionProcess(t *testing.T) {
 func TestAnalyzeRefuses(t *testing.T) {
 	text := "secret" + strings.Repeat("a", 60) + "!"
 	for options, want := range map[string]string{
-		`"text": []`:             "No text provided",
+		`"text": []`: "No text provided",
+		`"text": [""` + strings.Repeat(`,""`, 100_000) + `]`: "limit of 100000 texts",
+		`"context": ["` + strings.Repeat("a", 9000) + `"]`:   "limit of 8 KiB",
 		`"language": ""`:         "No language provided",
 		`"language": "de"`:       "No matching recognizers",
 		`"entities": ["CRYPTO"]`: "No matching recognizers",

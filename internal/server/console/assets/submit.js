@@ -29,7 +29,8 @@ const sharing = (list = parties) => [...list.map((p) => ["party", `${p.org}=${p.
 function load([dropped]) {
   byId("review").hidden = byId("submitted").hidden = true;
   status.run(`Reading ${dropped.name}…`, async () => {
-    review = new Review(await getJSON("/v1/detect", { files: [dropped], options: [["limit", SHOWN_RECORDS]], signal: nextFile() }));
+    const options = [["limit", SHOWN_RECORDS], ["fields", true]];
+    review = new Review(await getJSON("/v1/detect", { files: [dropped], options, signal: nextFile() }));
     [file, viewer, keys] = [dropped, null, new Map()];
     byId("review-name").textContent = file.name;
     byId("review").hidden = false;

@@ -9,71 +9,19 @@ import (
 	"sealbook/model"
 )
 
-// A reviewedRecord is a record as detect gives it and, with its entities changed, as submit takes it.
-type reviewedRecord struct {
-	Record   *int             `json:"record"`
-	Fields   []reviewedField  `json:"fields"`
-	Entities []reviewedEntity `json:"entities"`
+// A correction is a record as detect gives it, with the entities that are to be sealed.
+type correction struct {
+	Record   *int              `json:"record"`
+	Entities []correctedEntity `json:"entities"`
 }
 
-type reviewedField struct {
-	Path  string `json:"path"`
-	Label string `json:"label,omitempty"`
+// A correctedEntity lies at code points of the field that Field numbers. Its Text is optional.
+type correctedEntity struct {
+	Type  string `json:"type"`
 	Text  string `json:"text"`
-}
-
-// A reviewedEntity lies at code points of the field that Field numbers.
-type reviewedEntity struct {
-	Type  string  `json:"type"`
-	Text  string  `json:"text"`
-	Start int     `json:"start"`
-	End   int     `json:"end"`
-	Score float32 `json:"score"`
-	Field int     `json:"field"`
-	Path  string  `json:"path"`
-}
-
-func reviewOf(d client.Detected) reviewedRecord {
-	r := reviewedRecord{&d.Record, make([]reviewedField, len(d.Fields)), make([]reviewedEntity, len(d.Entities))}
-	for i, f := range d.Fields {
-		r.Fields[i] = reviewedField{f.Path, f.Label, f.Text}
-	}
-	for i, e := range model.InCodePoints(d.Fields, d.Entities) {
-		r.Entities[i] = reviewedEntity(e)
-	}
-	return r
-}
-
-func detect(c *call) error {
-	limit, err := c.limit()
-	if err != nil {
-		return err
-	}
-	// The upload ends before the answer begins: most clients do not read while they send, and both sides would wait.
-	if _, err := c.file(); err != nil {
-		return err
-	}
-	doc, err := c.document()
-	if err != nil {
-		return err
-	}
-	return c.sendObject("records", func() (any, error) {
-		records, truncated := newJSONArray(c), false
-		for d, err := range c.client.Detect(c.context(), doc) {
-			if err != nil {
-				return nil, err
-			}
-			if truncated = limit > 0 && d.Record > limit; truncated {
-				break
-			}
-			if d.Record > 0 || len(d.Fields) > 0 {
-				if err := records.add(reviewOf(d)); err != nil {
-					return nil, err
-				}
-			}
-		}
-		return map[string]bool{"truncated": truncated}, records.close()
-	})
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Field int    `json:"field"`
 }
 
 // correct makes a submission take the request's corrections in place of what the detector finds in those records.
@@ -96,15 +44,15 @@ func (s *Server) correct(c *call, opts *client.SubmitOptions) error {
 	return nil
 }
 
-func parseCorrections(text string) (map[int][]reviewedEntity, error) {
+func parseCorrections(text string) (map[int][]correctedEntity, error) {
 	if text == "" {
 		return nil, nil
 	}
-	var records []reviewedRecord
+	var records []correction
 	if json.Unmarshal([]byte(text), &records) != nil {
 		return nil, badRequest("corrections must be a JSON array of records, as /v1/detect gives them")
 	}
-	given := map[int][]reviewedEntity{}
+	given := map[int][]correctedEntity{}
 	for _, r := range records {
 		if r.Record == nil || r.Entities == nil || given[*r.Record] != nil {
 			return nil, badRequest("each correction must have a record of its own, and all of that record's entities")
@@ -116,7 +64,7 @@ func parseCorrections(text string) (map[int][]reviewedEntity, error) {
 
 // placeCorrections reads the document as far as its last corrected record, so
 // that a correction which does not fit is refused before anything is anchored.
-func placeCorrections(c *call, given map[int][]reviewedEntity) (map[int][]model.Entity, error) {
+func placeCorrections(c *call, given map[int][]correctedEntity) (map[int][]model.Entity, error) {
 	if _, err := c.file(); err != nil {
 		return nil, err
 	}
@@ -142,7 +90,7 @@ func placeCorrections(c *call, given map[int][]reviewedEntity) (map[int][]model.
 }
 
 // inBytes is the reverse of [model.InCodePoints].
-func inBytes(d client.Detected, given []reviewedEntity) ([]model.Entity, error) {
+func inBytes(d client.Detected, given []correctedEntity) ([]model.Entity, error) {
 	offsets := make([][]int, len(d.Fields))
 	entities := make([]model.Entity, len(given))
 	for i, e := range given {
