@@ -36,7 +36,7 @@ func TestConsole(t *testing.T) {
 	b.sees("h1", "Sign in")
 	b.inspect("sign-in")
 	b.press("[name=token]", "sbt_WRONG"+kb.Enter)
-	b.sees(".status", "no longer valid")
+	b.sees(".status", "unknown, revoked or expired")
 	b.press("[name=token]", carrier+kb.Enter)
 	b.sees("#identity", "clerk@ship")
 	read(b, s)

@@ -33,8 +33,9 @@ export async function request(path, { files, options = [], headers, signal } = {
     throw error.name === "AbortError" ? error : new Error("The service did not answer, or the file could not be read.");
   });
   if (response.ok) return response;
-  if (response.status === 401) dispatchEvent(new Event("unauthorized"));
-  throw new ApiError(await response.json().catch(() => ({ error: `the service answered ${response.status}` })));
+  const error = new ApiError(await response.json().catch(() => ({ error: `the service answered ${response.status}` })));
+  if (response.status === 401) dispatchEvent(new CustomEvent("unauthorized", { detail: error.message }));
+  throw error;
 }
 
 export const getJSON = async (path, init) => (await request(path, init)).json();

@@ -50,10 +50,10 @@ async function start() {
 }
 
 addEventListener("hashchange", route);
-addEventListener("unauthorized", () => {
+addEventListener("unauthorized", ({ detail }) => {
   forgetToken();
   delete session.identity;
-  status.say("Your token is no longer valid. Sign in again.", true);
+  status.say(detail, true);
   show("sign-in");
 });
 byId("sign-out").addEventListener("click", () => restart());
