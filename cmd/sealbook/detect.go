@@ -4,16 +4,14 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"runtime/debug"
-	"strconv"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"sealbook/internal/document"
+	"sealbook/internal/jsonappend"
 	"sealbook/internal/progress"
 	"sealbook/model"
 )
@@ -121,23 +119,14 @@ func (p *detectPrinter) printText(source string, s model.Scanned) {
 
 // printJSON writes a record entity by entity, since one long text can hold millions.
 func (p *detectPrinter) printJSON(source string, s model.Scanned) {
-	// A file's name need not be UTF-8: AppendQuote then mends it, and its error says no more than that.
-	quote := func(b []byte, key, text string) []byte {
-		b, _ = jsontext.AppendQuote(append(b, key...), text)
-		return b
-	}
-	number := func(b []byte, key string, n int) []byte { return strconv.AppendInt(append(b, key...), int64(n), 10) }
-	b := quote(p.out.AvailableBuffer(), `{"source":`, source)
-	b = append(number(b, `,"record":`, s.Record.Number), `,"entities":[`...)
+	b := jsonappend.Text(p.out.AvailableBuffer(), `{"source":`, source)
+	b = append(jsonappend.Int(b, `,"record":`, s.Record.Number), `,"entities":[`...)
 	for i, e := range model.InCodePoints(s.Record.Fields, s.Entities) {
 		if i > 0 {
 			p.out.Write(append(b, ','))
 			b = p.out.AvailableBuffer()
 		}
-		b = quote(quote(b, `{"type":`, e.Type), `,"text":`, e.Text)
-		b = number(number(b, `,"start":`, e.Start), `,"end":`, e.End)
-		b = strconv.AppendFloat(append(b, `,"score":`...), math.Round(float64(e.Score)*1000)/1000, 'f', -1, 64)
-		b = append(quote(b, `,"path":`, e.Path), '}')
+		b = append(jsonappend.Entity(b, e), '}')
 	}
 	p.out.Write(append(b, "]}\n"...))
 }

@@ -23,7 +23,7 @@ import (
 	"sealbook/scripts/internal/study"
 )
 
-const draws, suggestDraws = 10, 3
+const draws, suggestDraws = 10, 1
 
 var shots = []int{5, 20}
 

@@ -63,8 +63,10 @@ func reportSelection(results *study.Results, dir string) error {
 		for _, n := range budgets {
 			var mean study.Summary
 			for _, t := range tasks {
-				s := results.Summary(t.suggestKey(), fmt.Sprint(method, n))
-				mean.Mean, mean.Runs = mean.Mean+s.Mean/float64(len(tasks)), s.Runs
+				if s := results.Summary(t.suggestKey(), fmt.Sprint(method, n)); s.Runs > 0 {
+					mean.Runs++
+					mean.Mean += (s.Mean - mean.Mean) / float64(mean.Runs)
+				}
 			}
 			if line.Points, row = append(line.Points, mean), append(row, ""); mean.Runs > 0 {
 				row[len(row)-1] = tenths(mean.Mean)
