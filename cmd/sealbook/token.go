@@ -12,16 +12,19 @@ import (
 )
 
 func (a *app) tokenCommand() *cobra.Command {
+	listAll := a.withTokens(func(_ *home.Home, tokens token.Store, _ []string) error { return a.listTokens(tokens) })
 	cmd := &cobra.Command{
 		Use:   "token",
 		Short: "Create, list and revoke tokens for the HTTP service",
 		Long:  "A token lets its bearer use 'sealbook serve' as one identity. A running service sees a change at once.",
+		Args:  cobra.NoArgs,
+		RunE:  listAll,
 	}
 	cmd.AddCommand(a.tokenCreateCommand(), &cobra.Command{
 		Use:   "list",
 		Short: "List the tokens, without their secrets",
 		Args:  cobra.NoArgs,
-		RunE:  a.withTokens(func(_ *home.Home, tokens token.Store, _ []string) error { return a.listTokens(tokens) }),
+		RunE:  listAll,
 	}, &cobra.Command{
 		Use:   "revoke ID",
 		Short: "End a token",
