@@ -20,13 +20,15 @@ import (
 	"sealbook/model/pcm"
 )
 
+const finishingEpochs, finishingRate = 2, 0.0007
+
 // A recipe is what the flags say. Their defaults made the shipped weights.
 type recipe struct {
-	data, spacy, bert, cache, out, background string
-	show                                      int
-	lexicon                                   lexiconSize
-	config                                    ner.Config
-	options                                   ner.Options
+	data, spacy, bert, cache, from, out, background string
+	show                                            int
+	lexicon                                         lexiconSize
+	config                                          ner.Config
+	options                                         ner.Options
 }
 
 func main() {
@@ -39,6 +41,7 @@ func main() {
 	flag.StringVar(&r.spacy, "spacy", "", "`folder` with the spaCy pipelines en_core_web_lg and zh_core_web_md in it")
 	flag.StringVar(&r.bert, "bert", "google-bert/bert-base-chinese", "folder or Hugging Face name of the `model` that reads Chinese words")
 	flag.StringVar(&r.cache, "cache", "", "`file` that keeps BERT's word vectors between runs")
+	flag.StringVar(&r.from, "from", "", "`folder` of a model to give the finishing epochs alone")
 	flag.StringVar(&r.out, "out", "", "`folder` for the model")
 	flag.StringVar(&r.background, "background", "", "write the generated text that teach needs to this `file`, and do not train")
 	flag.IntVar(&r.show, "show", 0, "print this many training texts, and do not train")
@@ -73,21 +76,41 @@ func (r *recipe) run(ctx context.Context) error {
 		show(material.epoch(0), r.show)
 		return nil
 	}
-	model, err := r.newModel(ctx, material)
+	model, err := r.firstStage(ctx, material)
 	if err != nil {
 		return err
 	}
-	log.Print("training")
-	r.options.Examples = material.epoch
-	r.options.Epoch = func(report ner.Report) {
-		log.Printf("epoch %d: %d tokens, loss %.4f", report.Epoch, report.Tokens, report.Loss)
-	}
-	if _, err := model.Train(ctx, r.options); err != nil {
+	finishing := r.options
+	finishing.Epochs, finishing.Rate = finishingEpochs, finishingRate
+	if err := train(ctx, model, finishing, material.finishingEpoch); err != nil {
 		return err
 	}
-	model.Quantize()
 	model.Calibrate(material.heldOut)
 	return model.Save(r.out)
+}
+
+// firstStage trains a new model, or loads the one that stands in for it.
+func (r *recipe) firstStage(ctx context.Context, m *material) (*ner.Model, error) {
+	if r.from != "" {
+		return ner.Load(r.from)
+	}
+	model, err := r.newModel(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return model, train(ctx, model, r.options, m.epoch)
+}
+
+// train leaves the model in int8.
+func train(ctx context.Context, model *ner.Model, o ner.Options, epoch func(int) []corpus.Example) error {
+	log.Printf("training for %d epochs", o.Epochs)
+	o.Examples = epoch
+	o.Epoch = func(report ner.Report) {
+		log.Printf("epoch %d: %d tokens, loss %.4f", report.Epoch, report.Tokens, report.Loss)
+	}
+	_, err := model.Train(ctx, o)
+	model.Quantize()
+	return err
 }
 
 func (r *recipe) newModel(ctx context.Context, m *material) (*ner.Model, error) {

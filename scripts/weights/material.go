@@ -17,6 +17,7 @@ var templates embed.FS
 // How much an epoch takes of what is not a labelled set.
 const (
 	englishTexts, chineseTexts = 22_000, 26_000
+	hardTexts                  = 2000 // in each language
 	contractShare, lawShare    = 0.2, 0.05
 )
 
@@ -99,6 +100,17 @@ func (m *material) epoch(number int) []corpus.Example {
 			text = w.replaceWords(text, 0.3)
 		}
 		examples = append(examples, w.roughenChinese(text).example())
+	}
+	return examples
+}
+
+// finishingEpoch returns a further epoch, with texts added in which little but the name itself shows a name.
+func (m *material) finishingEpoch(number int) []corpus.Example {
+	const afterAllOthers = 1000
+	examples := m.epoch(afterAllOthers + number)
+	w := &writer{m.grammar, m.chinese, rand.New(rand.NewPCG(3, uint64(number)))}
+	for range hardTexts {
+		examples = append(examples, w.roughenEnglish(w.expand("en.hard")).example(), w.roughenChinese(w.expand("zh.hard")).example())
 	}
 	return examples
 }
