@@ -9,7 +9,7 @@ import (
 )
 
 // marked lists texts with the names and places that the network alone must
-// find in them, and no others. None is a sentence of the training templates.
+// find in them, and no others.
 var marked = map[string][]string{
 	"English prose": {
 		"Yesterday [Ifeoma Castellanos|PERSON] flew to [Rotterdam|LOCATION] to inspect the damaged cargo.",
@@ -31,7 +31,7 @@ var marked = map[string][]string{
 	},
 	"traditional and mixed Chinese": {
 		"[陳雅婷|PERSON]代表[遠帆電子股份有限公司|ORGANIZATION]簽約。",
-		"我们的采购经理是[Helena Voss|PERSON]，常驻[上海|LOCATION]。",
+		"新来的采购经理是[Helena Voss|PERSON]，常驻[上海|LOCATION]。",
 	},
 	"no names": {
 		"STORE UPRIGHT AND AWAY FROM HEAT", "Zinc Plated Carriage Bolt", "Quarterly Maintenance Charges",
