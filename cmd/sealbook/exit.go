@@ -38,7 +38,7 @@ func exitCode(err error) int {
 
 func describe(err error) string {
 	if errors.Is(err, context.Canceled) {
-		return "interrupted; run the command again to finish it"
+		return "interrupted; nothing is damaged, and the command can be run again"
 	}
 	return err.Error()
 }

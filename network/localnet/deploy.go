@@ -167,7 +167,9 @@ func (n *Network) joinOrderer(node Node, genesis *common.Block) error {
 	roots.AppendCertsFromPEM(root)
 	// The library takes no context, so an orderer that hangs is waited for aside.
 	done := make(chan error, 1)
-	go func() { done <- joined(channel.CreateChannel("https://"+address(node.AdminPort), genesis, roots, pair)) }()
+	go func() {
+		done <- joined(channel.CreateChannel("https://"+address(node.AdminPort), genesis, roots, pair))
+	}()
 	select {
 	case err := <-done:
 		return err
