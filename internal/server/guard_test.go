@@ -127,7 +127,10 @@ func TestOverload(t *testing.T) {
 	assert.Equal(t, "1", s.do("POST /v1/submit", note).is(429).Header.Get("Retry-After"))
 	s.do("POST /analyze", analyzeBody).is(429)
 	s.do("GET /health", "").ok()
-	assert.Contains(t, s.do("GET /metrics", "").ok(), `sealbook_http_requests_total{route="POST /analyze",status="429"} 1`)
+	// A refusal is sent before it is counted.
+	assert.Eventually(t, func() bool {
+		return strings.Contains(s.do("GET /metrics", "").ok(), `sealbook_http_requests_total{route="POST /analyze",status="429"} 1`)
+	}, time.Minute, 10*time.Millisecond)
 	end().ok()
 	assert.Len(t, s.entries(""), 1)
 

@@ -1,6 +1,8 @@
 package ner
 
 import (
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -50,6 +52,9 @@ func TestOutsideBiasTradesPrecisionForRecall(t *testing.T) {
 }
 
 func TestPredictAllocatesNothingForEachToken(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector makes sync.Pool drop items at random")
+	}
 	r, texts := &reader{model: shared(), tape: nn.NewTape()}, []string{joined(orders(300, 4)).Text}
 	r.predict(texts)
 	assert.Less(t, testing.AllocsPerRun(3, func() { r.predict(texts) }), 50.0)
