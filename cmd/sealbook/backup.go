@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sealbook/internal/durable"
+	"sealbook/internal/report"
 	"sealbook/network/backup"
 	"sealbook/network/home"
 )
@@ -47,7 +48,7 @@ records that you erase later.`,
 			if err := durable.CreateFile(args[0], write); err != nil {
 				return err
 			}
-			return a.report(summary, "backed up %s of %s to %s; it holds private keys\n", plural(summary.Files, "file", "files"), dir, args[0])
+			return a.report(summary, "backed up %s of %s to %s; it holds private keys\n", report.Count(summary.Files, "file", "files"), dir, args[0])
 		},
 	}
 }
@@ -70,7 +71,7 @@ func (a *app) restoreCommand() *cobra.Command {
 			if err != nil {
 				return inFile(args[0], err)
 			}
-			return a.report(summary, "restored %s\n", plural(summary.Files, "file", "files"))
+			return a.report(summary, "restored %s\n", report.Count(summary.Files, "file", "files"))
 		},
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"sealbook/internal/document"
 	"sealbook/internal/jsonappend"
 	"sealbook/internal/progress"
+	"sealbook/internal/report"
 	"sealbook/model"
 )
 
@@ -55,7 +56,7 @@ JSON Lines or an EDI message is one each. "start" and "end" count code points in
 			}
 		}
 		if !a.json {
-			fmt.Fprintf(p.out, "%s in %s\n", plural(p.entities, "entity", "entities"), plural(p.records, "record", "records"))
+			fmt.Fprintf(p.out, "%s in %s\n", report.Count(p.entities, "entity", "entities"), report.Count(p.records, "record", "records"))
 		}
 		return p.flush()
 	}

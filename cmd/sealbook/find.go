@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sealbook/client"
+	"sealbook/internal/report"
 )
 
 func (a *app) findCommand() *cobra.Command {
@@ -53,7 +54,7 @@ Read the list before you add --erase: namesakes match too, and an erasure cannot
 				verb = "erased"
 			}
 			if !a.json {
-				fmt.Fprintf(w, "%s %s; searched %s\n", verb, plural(records, "record", "records"), plural(len(inputs), "file", "files"))
+				fmt.Fprintf(w, "%s %s; searched %s\n", verb, report.Count(records, "record", "records"), report.Count(len(inputs), "file", "files"))
 			}
 			return errors.Join(failures...)
 		})

@@ -73,13 +73,6 @@ func outputProgress() *progress.Line {
 	return progress.New(os.Stderr)
 }
 
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
 // writeValues lists entities in full, one a line.
 func writeValues(w io.Writer, values []client.Value) error {
 	for _, v := range values {

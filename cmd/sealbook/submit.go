@@ -14,6 +14,7 @@ import (
 
 	"sealbook/client"
 	"sealbook/internal/progress"
+	"sealbook/internal/report"
 )
 
 func (a *app) submitCommand() *cobra.Command {
@@ -119,5 +120,5 @@ func submissionRows(s *client.Submission) string {
 		when = ", sealed by an earlier run"
 	}
 	return row("found", "%s", list(found)) +
-		row("anchored", "%s and %s as %s%s", plural(s.Records, "record", "records"), plural(s.Entities, "entity hash", "entity hashes"), s.Document, when)
+		row("anchored", "%s and %s as %s%s", report.Count(s.Records, "record", "records"), report.Count(s.Entities, "entity hash", "entity hashes"), s.Document, when)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sealbook/internal/report"
 	"sealbook/model/corpus"
 )
 
@@ -49,7 +50,7 @@ takes --model DIR. With --model, the new examples are added to those that the mo
 			if a.json {
 				return printJSON(map[string]any{"model": out, "id": detector.ID(), "examples": len(examples), "types": types})
 			}
-			fmt.Printf("Taught %s from %s. Use it with --model %s\n", strings.Join(types, ", "), plural(len(examples), "example", "examples"), out)
+			fmt.Printf("Taught %s from %s. Use it with --model %s\n", strings.Join(types, ", "), report.Count(len(examples), "example", "examples"), out)
 			return nil
 		},
 	}

@@ -150,7 +150,7 @@ func writeReport(w io.Writer, name string, r *client.Report) error {
 	if len(r.Parties) > 0 {
 		text += row("parties", "%s", listParties(r.Parties))
 	}
-	contents := plural(r.Entities, "entity", "entities") + " in " + plural(r.Records, "record", "records")
+	contents := report.Count(r.Entities, "entity", "entities") + " in " + report.Count(r.Records, "record", "records")
 	if r.Prover != "" {
 		text += row("disclosed", "%s, by %s", contents, plain(r.Prover))
 	} else {

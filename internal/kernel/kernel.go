@@ -56,9 +56,6 @@ var portable = set{
 // active is the fastest set that this processor runs.
 var active = supported()[0]
 
-// Name names the instruction set in use, such as "avx512-vnni".
-func Name() string { return active.name }
-
 func sameLength(n int, others ...int) {
 	for _, other := range others {
 		if other != n {

@@ -68,13 +68,13 @@ func scope(q client.LogQuery) string {
 func Describe(e client.LogEntry) string {
 	switch e.Kind {
 	case chaincode.KindAnchor:
-		text := count(e.Records, "record", "records") + ", " + count(e.Entities, "entity hash", "entity hashes")
+		text := Count(e.Records, "record", "records") + ", " + Count(e.Entities, "entity hash", "entity hashes")
 		if len(e.Parties) > 0 {
 			text += ", for " + parties(e.Parties)
 		}
 		return text
 	case chaincode.KindGrant:
-		text := count(len(e.Types), "type", "types") + ", grant " + cmp.Or(e.Grant, e.TxID)
+		text := Count(len(e.Types), "type", "types") + ", grant " + cmp.Or(e.Grant, e.TxID)
 		if e.Purpose != "" {
 			text += fmt.Sprintf(", for %q", e.Purpose)
 		}
@@ -85,7 +85,7 @@ func Describe(e client.LogEntry) string {
 		if len(e.Erased) == 1 {
 			return "record " + list(e.Erased)
 		}
-		return count(e.Records, "record", "records")
+		return Count(e.Records, "record", "records")
 	case chaincode.KindPolicy:
 		return fmt.Sprintf("version %d of the policy of %s", e.PolicyVersion, e.Owner)
 	}

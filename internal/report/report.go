@@ -52,7 +52,7 @@ var pages = sync.OnceValue(func() *template.Template {
 		"when":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"list":     list[string],
 		"parties":  parties,
-		"count":    count,
+		"count":    Count,
 		"describe": Describe,
 	}).Parse(templateText))
 })
@@ -119,7 +119,8 @@ func parties(ps []client.Party) string {
 	return list(texts)
 }
 
-func count(n int, one, many string) string {
+// Count gives a number with its noun: "1 record", "2 records".
+func Count(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}

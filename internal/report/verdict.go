@@ -47,7 +47,7 @@ func Verdicts(w io.Writer, format Format, origin Origin, verdicts []Verdict) err
 			passed++
 		}
 	}
-	summary := fmt.Sprintf("%d of %s verified.", passed, count(len(verdicts), "file", "files"))
+	summary := fmt.Sprintf("%d of %s verified.", passed, Count(len(verdicts), "file", "files"))
 	return pages().ExecuteTemplate(w, "verdicts", struct {
 		Heading  heading
 		Verdicts []Verdict
