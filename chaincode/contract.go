@@ -1,15 +1,11 @@
 package chaincode
 
 import (
-	"encoding/json"
 	"errors"
-	"reflect"
-	"sync"
 	"time"
 
 	"github.com/hyperledger/fabric-chaincode-go/v2/shim"
 	"github.com/hyperledger/fabric-contract-api-go/v2/contractapi"
-	"github.com/hyperledger/fabric-contract-api-go/v2/metadata"
 	"github.com/hyperledger/fabric-protos-go-apiv2/peer"
 )
 
@@ -35,8 +31,27 @@ type Info struct {
 	Keys []string `json:"keys"`
 }
 
-// New returns the contract as one organisation runs it.
+// New returns the contract as one organisation's chaincode server runs it, behind Fabric's contract API.
 func New(p Peer) (shim.Chaincode, error) {
+	router, err := contractAPI()
+	if err != nil {
+		return nil, err
+	}
+	return newInstance(p, router.Invoke)
+}
+
+// NewInProcess returns the same contract for a ledger that runs it in the
+// caller's process, where the contract API would cost every command 19 ms to
+// compile schemas, and would read a metadata file from the working directory.
+func NewInProcess(p Peer) (shim.Chaincode, error) { return newInstance(p, callDirectly) }
+
+// An instance binds a router, which finds and calls the function that a stub names, to one peer.
+type instance struct {
+	route func(shim.ChaincodeStubInterface) *peer.Response
+	peer  Peer
+}
+
+func newInstance(p Peer, route func(shim.ChaincodeStubInterface) *peer.Response) (shim.Chaincode, error) {
 	if err := ValidateOrg(p.Org); err != nil {
 		return nil, err
 	}
@@ -46,33 +61,24 @@ func New(p Peer) (shim.Chaincode, error) {
 	if p.Now == nil {
 		p.Now = time.Now
 	}
-	router, err := newRouter()
-	if err != nil {
-		return nil, err
-	}
-	return &instance{router, p}, nil
+	return &instance{route, p}, nil
+}
+
+// peerStub carries the peer through the router to the transaction.
+type peerStub struct {
+	shim.ChaincodeStubInterface
+	peer Peer
+}
+
+func (*instance) Init(shim.ChaincodeStubInterface) *peer.Response { return shim.Success(nil) }
+
+func (i *instance) Invoke(stub shim.ChaincodeStubInterface) *peer.Response {
+	stub.StartWriteBatch() // The shim sends the writes in one message when Invoke returns.
+	return i.route(peerStub{stub, i.peer})
 }
 
 // contract's exported methods are the functions that clients call. It has no state.
 type contract struct{ contractapi.Contract }
-
-// newRouter reflects on the contract, which is slow, so all peers of a process share one.
-var newRouter = sync.OnceValues(func() (*contractapi.ContractChaincode, error) {
-	router, err := contractapi.NewChaincode(&contract{contractapi.Contract{
-		Name:                      "sealbook",
-		TransactionContextHandler: new(transaction),
-		BeforeTransaction:         (*transaction).begin,
-		UnknownTransaction: func() (err error) {
-			defer tag(&err)
-			return refuse(ErrInvalid, "the contract, version %d, has no such function", Version)
-		},
-	}})
-	if err != nil {
-		return nil, err
-	}
-	router.TransactionSerializer = serializer{}
-	return router, nil
-})
 
 // GetEvaluateTransactions marks the queries in the contract's metadata.
 func (*contract) GetEvaluateTransactions() []string {
@@ -89,56 +95,9 @@ func (*contract) Info(tx *transaction) (_ *Info, err error) {
 	return &Info{Version, tx.peer.Org, keyring.IDs()}, nil
 }
 
-// An instance binds the shared router to one peer.
-type instance struct {
-	router *contractapi.ContractChaincode
-	peer   Peer
-}
-
-// peerStub carries the peer through the router to the transaction.
-type peerStub struct {
-	shim.ChaincodeStubInterface
-	peer Peer
-}
-
-func (*instance) Init(shim.ChaincodeStubInterface) *peer.Response { return shim.Success(nil) }
-
-func (i *instance) Invoke(stub shim.ChaincodeStubInterface) *peer.Response {
-	stub.StartWriteBatch() // The shim sends the writes in one message when Invoke returns.
-	return i.router.Invoke(peerStub{stub, i.peer})
-}
-
 // tag puts an error's kind into its text, which is all that the router passes on.
 func tag(err *error) {
 	if *err != nil {
 		*err = errors.New(EncodeError(*err))
 	}
-}
-
-// serializer passes strings as they are and all else as JSON. The default one
-// quotes bad arguments in its errors and walks megabytes of keys and hashes
-// against a schema; the functions check their arguments themselves.
-type serializer struct{}
-
-func (serializer) FromString(arg string, t reflect.Type, _ *metadata.ParameterMetadata, _ *metadata.ComponentMetadata) (_ reflect.Value, err error) {
-	defer tag(&err)
-	if len(arg) > MaxArgumentBytes {
-		return reflect.Value{}, refuse(ErrInvalid, "an argument has at most %d bytes", MaxArgumentBytes)
-	}
-	if t.Kind() == reflect.String {
-		return reflect.ValueOf(arg), nil
-	}
-	value := reflect.New(t)
-	if json.Unmarshal([]byte(arg), value.Interface()) != nil {
-		return reflect.Value{}, refuse(ErrInvalid, "an argument is not the JSON of %s", t)
-	}
-	return value.Elem(), nil
-}
-
-func (serializer) ToString(result reflect.Value, t reflect.Type, _ *metadata.ReturnMetadata, _ *metadata.ComponentMetadata) (string, error) {
-	if t.Kind() == reflect.String {
-		return result.String(), nil
-	}
-	data, err := json.Marshal(result.Interface())
-	return string(data), err
 }

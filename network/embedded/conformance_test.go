@@ -25,6 +25,8 @@ type bench struct {
 	stopped string
 	rogues  map[string]shim.Chaincode
 	skew    time.Duration
+	// contract makes each peer's copy of the contract.
+	contract func(chaincode.Peer) (shim.Chaincode, error)
 }
 
 func newBench(t testing.TB) *bench {
@@ -34,7 +36,7 @@ func newBench(t testing.TB) *bench {
 		_, err := h.EnsureOrg(org)
 		require.NoError(t, err)
 	}
-	return &bench{TB: t, home: h, rogues: map[string]shim.Chaincode{}}
+	return &bench{TB: t, home: h, rogues: map[string]shim.Chaincode{}, contract: chaincode.NewInProcess}
 }
 
 func (b *bench) path(name ...string) string {
@@ -48,7 +50,7 @@ func (b *bench) chaincode(org string) (shim.Chaincode, error) {
 	if rogue := b.rogues[org]; rogue != nil {
 		return rogue, nil
 	}
-	return chaincode.New(chaincode.Peer{
+	return b.contract(chaincode.Peer{
 		Org:     org,
 		Keyring: func() (*chaincode.Keyring, error) { return b.home.Keyring(org) },
 		Now:     func() time.Time { return time.Now().Add(b.skew) },
@@ -103,8 +105,21 @@ func (b *bench) requireReadable(d *conformance.Document) {
 
 func errOf[T any](_ T, err error) error { return err }
 
-func TestConformance(t *testing.T) {
+func TestConformance(t *testing.T) { newBench(t).conform(t) }
+
+// The owner's peer routes as a chaincode server does, and every call that a majority endorses must come out the same.
+func TestConformanceWithMixedRouters(t *testing.T) {
 	b := newBench(t)
+	b.contract = func(p chaincode.Peer) (shim.Chaincode, error) {
+		if p.Org == "org1" {
+			return chaincode.New(p)
+		}
+		return chaincode.NewInProcess(p)
+	}
+	b.conform(t)
+}
+
+func (b *bench) conform(t *testing.T) {
 	conformance.Run(t, func(*testing.T) conformance.Network {
 		return conformance.Network{Home: b.home, Connect: b.connect, Stop: func(t *testing.T, org string) {
 			b.stopped = org

@@ -156,3 +156,19 @@ func TestPaginationForbidsWrites(t *testing.T) {
 	})
 	assert.ErrorContains(t, err, "read-only")
 }
+
+func TestBothRoutersRefuseMalformedCalls(t *testing.T) {
+	b := newBench(t)
+	ledger := b.as("admin@org1").Ledger()
+	for _, b.contract = range []func(chaincode.Peer) (shim.Chaincode, error){chaincode.New, chaincode.NewInProcess} {
+		for _, call := range []network.Call{
+			network.NewCall("org1", "Nothing"),
+			network.NewCall("org1", "GetName"),
+			network.NewCall("org1", "GetEvaluateTransactions"),
+			network.NewCall("org1", "Policy", "org1", "latest"),
+		} {
+			assert.ErrorIs(t, errOf(ledger.Evaluate(t.Context(), call)), chaincode.ErrInvalid, call.Function)
+		}
+		assert.Error(t, errOf(ledger.Evaluate(t.Context(), network.NewCall("org1", "Policy", "org1"))))
+	}
+}

@@ -220,6 +220,6 @@ func TestKilledProcessesLoseNothingAcknowledged(t *testing.T) {
 	h, err := home.Open(dir)
 	require.NoError(t, err)
 	for _, ids := range printed {
-		(&bench{TB: t, home: h}).requireAcknowledged(ids)
+		(&bench{TB: t, home: h, contract: chaincode.NewInProcess}).requireAcknowledged(ids)
 	}
 }

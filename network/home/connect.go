@@ -38,7 +38,7 @@ func (h *Home) connectEmbedded(ctx context.Context, id *identity.Identity) (netw
 	return embedded.Open(ctx, h.path(storeDir), id, embedded.Peers{
 		CA: h.CA,
 		Chaincode: func(org string) (shim.Chaincode, error) {
-			return chaincode.New(chaincode.Peer{Org: org, Keyring: func() (*chaincode.Keyring, error) { return h.Keyring(org) }})
+			return chaincode.NewInProcess(chaincode.Peer{Org: org, Keyring: func() (*chaincode.Keyring, error) { return h.Keyring(org) }})
 		},
 	})
 }
