@@ -140,17 +140,22 @@ func (o *Opening) reread(ctx context.Context) iter.Seq2[openedBatch, error] {
 		if err == nil {
 			r, err = seal.NewReader(bufio.NewReader(o.source))
 		}
-		for i := 0; err == nil && i < len(o.file.summaries); i++ {
-			var b *seal.Batch
-			if b, err = r.Next(); err == io.EOF || (err == nil && !b.Summary().Equal(o.file.summaries[i])) {
-				err = seal.Invalidf(NoRecord, "the file changed while it was being read")
-			}
-			if err == nil && !yield(openedBatch{Batch: b, index: i}, nil) {
-				return
-			}
-		}
 		if err != nil {
 			yield(openedBatch{}, err)
+			return
+		}
+		changed, i := seal.Invalidf(NoRecord, "the file changed while it was being read"), 0
+		for b, err := range r.Batches(ctx) {
+			if err == nil && (i == len(o.file.summaries) || !b.Summary().Equal(o.file.summaries[i])) {
+				err = changed
+			}
+			if !yield(openedBatch{Batch: b, index: i}, err) || err != nil {
+				return
+			}
+			i++
+		}
+		if i < len(o.file.summaries) {
+			yield(openedBatch{}, changed)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"iter"
 
 	"sealbook/chaincode"
 	"sealbook/internal/seal"
@@ -53,23 +52,6 @@ func (f *sealedFile) gone() bool {
 	return len(erased) == 1 && erased[0].From <= 1 && erased[0].To == f.records()
 }
 
-func batchesOf(ctx context.Context, r *seal.Reader) iter.Seq2[*seal.Batch, error] {
-	return func(yield func(*seal.Batch, error) bool) {
-		for {
-			b, err := r.Next()
-			if err == io.EOF {
-				return
-			}
-			if err == nil {
-				err = ctx.Err()
-			}
-			if !yield(b, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
 // readSealed checks that a sealed file is consistent in itself.
 func readSealed(ctx context.Context, file io.Reader) (*sealedFile, error) {
 	r, err := seal.NewReader(bufio.NewReader(file))
@@ -77,7 +59,7 @@ func readSealed(ctx context.Context, file io.Reader) (*sealedFile, error) {
 		return nil, err
 	}
 	f := &sealedFile{header: r.Header}
-	for b, err := range batchesOf(ctx, r) {
+	for b, err := range r.Batches(ctx) {
 		if err != nil {
 			return nil, err
 		}

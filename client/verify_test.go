@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -80,7 +79,7 @@ func TestAWellFormedForgeryFails(t *testing.T) {
 		r, err := seal.NewReader(bytes.NewReader(w.submit(name, table(2100), trade)))
 		require.NoError(t, err)
 		var batches []*seal.Batch
-		for b, err := r.Next(); err != io.EOF; b, err = r.Next() {
+		for b, err := range r.Batches(t.Context()) {
 			require.NoError(t, err)
 			batches = append(batches, b)
 		}

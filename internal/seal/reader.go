@@ -2,23 +2,25 @@ package seal
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"io"
+	"iter"
+	"runtime"
 	"strings"
+
+	"sealbook/internal/ordered"
 )
 
 // A Reader reads a sealed file one batch at a time. It checks that the file is
 // consistent in itself; the caller compares each [Summary] with its anchor.
 type Reader struct {
 	Header *Header
-	// Receipts is set once Next has returned [io.EOF].
+	// Receipts is set once [Reader.Batches] has reached the end.
 	Receipts [][]byte
 
-	r      io.Reader
-	digest [Size]byte
-	// next is the number of the record that must come next, or NoRecord at the start.
-	next int
+	r io.Reader
 }
 
 // NewReader reads the header of a sealed file.
@@ -34,7 +36,7 @@ func NewReader(r io.Reader) (*Reader, error) {
 		return nil, Invalidf(NoRecord, "it is damaged, or in a format that needs a later Sealbook")
 	}
 
-	sr := &Reader{r: r, next: NoRecord}
+	sr := &Reader{r: r}
 	kind, payload, err := sr.frame()
 	if err != nil {
 		return nil, err
@@ -45,34 +47,50 @@ func NewReader(r io.Reader) (*Reader, error) {
 	if sr.Header, err = parseHeader(payload); err != nil {
 		return nil, err
 	}
-	sr.digest = sr.Header.Digest()
 	return sr, nil
 }
 
-// Next returns the next batch, or [io.EOF] at the proper end of the file.
-func (r *Reader) Next() (*Batch, error) {
-	kind, payload, err := r.frame()
-	switch {
-	case err != nil:
-		return nil, err
-	case kind == frameReceipts && r.next != NoRecord:
-		return nil, r.finish(payload)
-	case kind != frameBatch:
-		return nil, Invalidf(r.next, "the file is damaged where a batch should start")
+// Batches yields the rest of the file, in order, and hashes some batches ahead
+// on all cores. It ends without an error only at the proper end of the file.
+func (r *Reader) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
+	return func(yield func(*Batch, error) bool) {
+		digest, next := r.Header.Digest(), NoRecord
+		parse := func(_ context.Context, payload []byte) (*Batch, error) { return parseBatch(digest, payload) }
+		for b, err := range ordered.Map(ctx, runtime.GOMAXPROCS(0)+1, r.payloads, parse) {
+			if err == nil && next == NoRecord {
+				next = min(b.Records[0].Number, 1)
+			}
+			if errors.Is(err, errNoBatch) {
+				err = Invalidf(next, "the file is damaged where a batch should start")
+			} else if err == nil && b.Records[0].Number != next {
+				b, err = nil, Invalidf(next, "record %d stands in its place", b.Records[0].Number)
+			}
+			if !yield(b, err) || err != nil {
+				return
+			}
+			next += len(b.Records)
+		}
 	}
-	b, err := parseBatch(r.digest, payload)
-	if err != nil {
-		return nil, err
+}
+
+var errNoBatch = errors.New("a frame is not a batch")
+
+// payloads yields the encoded batches, and then reads the receipts.
+func (r *Reader) payloads(yield func([]byte, error) bool) {
+	for first := true; ; first = false {
+		kind, payload, err := r.frame()
+		switch {
+		case err == nil && kind == frameReceipts && !first:
+			if err = r.finish(payload); err == io.EOF {
+				return
+			}
+		case err == nil && kind != frameBatch:
+			err = errNoBatch
+		}
+		if !yield(payload, err) || err != nil {
+			return
+		}
 	}
-	first := b.Records[0].Number
-	if r.next == NoRecord {
-		r.next = min(first, 1)
-	}
-	if first != r.next {
-		return nil, Invalidf(r.next, "record %d stands in its place", first)
-	}
-	r.next += len(b.Records)
-	return b, nil
 }
 
 func (r *Reader) finish(payload []byte) error {

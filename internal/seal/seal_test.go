@@ -2,9 +2,9 @@ package seal
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -66,17 +66,17 @@ func file(t testing.TB, batches ...*Batch) []byte {
 
 func summaries(file []byte) ([]Summary, error) {
 	r, err := NewReader(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
 	var all []Summary
-	for err == nil {
-		var b *Batch
-		if b, err = r.Next(); err == nil {
-			all = append(all, b.Summary())
+	for b, err := range r.Batches(context.Background()) {
+		if err != nil {
+			return nil, err
 		}
+		all = append(all, b.Summary())
 	}
-	if errors.Is(err, io.EOF) {
-		return all, nil
-	}
-	return nil, err
+	return all, nil
 }
 
 var payment = content("Pay ", entity.Organization, "Fenwick Mills", " the sum of ", entity.Money, "EUR 12.50", ".\n")
