@@ -3,8 +3,10 @@ package seal
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A proof file is JSON with a fixed frame: the opening, the bytes that the
@@ -92,18 +94,26 @@ func (p *Proof) Check(d *Disclosure, anchored Summary) error {
 // Marshal returns the proof file. sign is given the file up to its signature.
 func (p *Proof) Marshal(sign func(message []byte) ([]byte, error)) ([]byte, error) {
 	file := bytes.NewBufferString(proofOpening)
-	enc := json.NewEncoder(file)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", " ")
-	if err := enc.Encode(p); err != nil {
+	file.Grow(p.size())
+	if err := json.MarshalWrite(file, p, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true), json.FormatNilSliceAsNull(true)); err != nil {
 		return nil, err
 	}
+	file.WriteByte('\n')
 	signature, err := sign(file.Bytes())
 	if err != nil {
 		return nil, err
 	}
 	file.WriteString(proofSeparator + base64.StdEncoding.EncodeToString(signature) + proofClosing)
 	return file.Bytes(), nil
+}
+
+// size estimates the length of the file, since growing a large one by doubling costs more than writing it.
+func (p *Proof) size() (n int) {
+	for i := range p.Records {
+		d := &p.Records[i]
+		n += 192 + base64.StdEncoding.EncodedLen(len(d.Hashes)+len(d.Audit)) + 224*len(d.Entities)
+	}
+	return n + 16<<10
 }
 
 // ParseProof decodes a proof file. The caller verifies that the prover signed message.
