@@ -33,6 +33,8 @@ type jobWriter struct {
 	encoder         *gob.Encoder
 	submission      Submission
 	last            network.Deposit
+	// flushing writes the sealed file to disk while sealing goes on, which leaves little for commit to wait for.
+	flushing errgroup.Group
 }
 
 // begin starts the job afresh. It first makes sure that the destination can be
@@ -46,6 +48,7 @@ func (j *job) begin(header *seal.Header, keyring *chaincode.Keyring) (*jobWriter
 	w := &jobWriter{job: j, keyring: keyring, submission: Submission{
 		Document: documentOf(header), Format: header.Format, Model: header.Model, Types: map[string]int{},
 	}}
+	w.flushing.SetLimit(1)
 	var err error
 	if w.sealed, err = createPrivate(j.base + sealedSuffix); err != nil {
 		return nil, err
@@ -76,6 +79,9 @@ func (w *jobWriter) add(b sealedBatch) error {
 	if err := w.encoder.Encode(journalBatch{s.Batches, b.Summary(), b.Hashes(), wrapped}); err != nil {
 		return err
 	}
+	if s.Batches > 0 {
+		w.flushing.TryGo(w.sealed.Sync)
+	}
 	s.Batches++
 	for entityType, n := range b.counts {
 		s.Types[entityType] += n
@@ -95,6 +101,7 @@ func (w *jobWriter) commit(m manifest) (err error) {
 		return err
 	}
 	var syncs errgroup.Group
+	syncs.Go(w.flushing.Wait)
 	syncs.Go(w.sealed.Sync)
 	syncs.Go(w.batches.Sync)
 	if err := syncs.Wait(); err != nil {
@@ -111,6 +118,7 @@ func (w *jobWriter) commit(m manifest) (err error) {
 
 // close reports nothing: what commit has not synced is waste.
 func (w *jobWriter) close() {
+	_ = w.flushing.Wait()
 	_ = w.sealed.Close()
 	_ = w.batches.Close()
 }
