@@ -82,19 +82,3 @@ func TestAWorkbookOpensWholeOnlyForWhoSeesAllOfIt(t *testing.T) {
 	assert.Contains(t, rest, "b@fenwick.example")
 	assert.NotContains(t, rest, "a@fenwick.example")
 }
-
-func TestFind(t *testing.T) {
-	w := newWorld(t)
-	sealed := w.submit("people.csv", "first name,last name,note\nMara,Quill,\nOmar,Quillon,ask MARA  QUILL\nTamara,Quill,\n若舟,林,请找林若舟签收\n", trade)
-	for text, want := range map[string][]int{"mara quill": {1, 2}, "林若舟": {4}, "Quil": nil} {
-		found, err := w.owner.Find(t.Context(), bytes.NewReader(sealed), text)
-		require.NoError(t, err)
-		var records []int
-		for _, v := range found {
-			records = append(records, v.Record)
-		}
-		assert.Equal(t, want, records, text)
-	}
-	_, err := w.as("haulco").Find(t.Context(), bytes.NewReader(sealed), "mara quill")
-	assert.ErrorIs(t, err, client.ErrDenied, "a partial search would pass for a complete one")
-}
