@@ -38,6 +38,7 @@ type Client struct {
 
 	deposits *batcher[network.Deposit]
 	anchors  *batcher[network.Batch]
+	swept    sync.Once
 }
 
 // New connects to the home's ledger. A home that does not exist yet is made,

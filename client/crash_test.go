@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -69,6 +70,27 @@ func TestAKilledSubmitLosesAndDuplicatesNothing(t *testing.T) {
 	assert.Equal(t, (rounds+1)*crashRows, w.anchoredRecords())
 	assert.Len(t, w.files(w.out), rounds+1)
 	assert.Empty(t, w.files(filepath.Join(w.owner.Home(), "journal")))
+}
+
+func TestWhatAKilledSubmitLeftIsSweptUnlessItMustBeFinished(t *testing.T) {
+	w := newWorld(t)
+	journal := filepath.Join(w.owner.Home(), "journal")
+	require.NoError(t, os.MkdirAll(journal, 0o700))
+	yesterday := time.Now().Add(-24 * time.Hour)
+	for _, name := range []string{"waste.lock", "waste.sealed", "waste.batches", "pending.lock", "pending.sealed", "pending.json", "slow.lock", "slow.sealed"} {
+		require.NoError(t, os.WriteFile(filepath.Join(journal, name), nil, 0o600))
+		require.NoError(t, os.Chtimes(filepath.Join(journal, name), yesterday, yesterday))
+	}
+	running := flock.New(filepath.Join(journal, "slow.lock"))
+	require.NoError(t, running.Lock())
+	defer running.Close()
+
+	w.submit("order.json", order, trade)
+	var left []string
+	for _, path := range w.files(journal) {
+		left = append(left, filepath.Base(path))
+	}
+	assert.ElementsMatch(t, []string{"pending.sealed", "pending.json", "slow.lock", "slow.sealed"}, left)
 }
 
 func TestProcessesShareANewHome(t *testing.T) {

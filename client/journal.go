@@ -31,6 +31,8 @@ const (
 	submittedDir = "submitted"
 
 	manifestVersion = 1
+
+	lockRetry = 20 * time.Millisecond
 )
 
 // A manifest describes a sealed document. It holds none of its text.
@@ -59,6 +61,7 @@ type job struct {
 }
 
 func (c *Client) openJob(ctx context.Context, dest string) (*job, error) {
+	c.swept.Do(c.sweepJournal)
 	if err := os.MkdirAll(filepath.Dir(dest), 0o755); err != nil {
 		return nil, err
 	}
@@ -91,7 +94,7 @@ func (c *Client) openJob(ctx context.Context, dest string) (*job, error) {
 func (j *job) acquire(ctx context.Context) error {
 	for {
 		j.lock = flock.New(j.base + lockSuffix)
-		if _, err := j.lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		if _, err := j.lock.TryLockContext(ctx, lockRetry); err != nil {
 			return err
 		}
 		held, err := j.lock.Stat()
@@ -113,6 +116,10 @@ func (j *job) close() {
 	if j.pending == nil {
 		j.discard()
 	}
+	j.release()
+}
+
+func (j *job) release() {
 	_ = os.Remove(j.lock.Path())
 	_ = j.lock.Unlock()
 }
