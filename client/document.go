@@ -1,11 +1,10 @@
 package client
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"iter"
-	"slices"
-	"unicode/utf8"
 
 	"sealbook/internal/document"
 	"sealbook/model"
@@ -33,12 +32,7 @@ type Detected struct {
 // Detect yields what Submit would seal in each record. It touches no ledger.
 func (c *Client) Detect(ctx context.Context, doc Document) iter.Seq2[Detected, error] {
 	return func(yield func(Detected, error) bool) {
-		detector, err := c.detector()
-		if err != nil {
-			yield(Detected{}, err)
-			return
-		}
-		r, err := doc.reader()
+		detector, r, err := c.read(doc)
 		if err != nil {
 			yield(Detected{}, err)
 			return
@@ -55,54 +49,25 @@ func (c *Client) Detect(ctx context.Context, doc Document) iter.Seq2[Detected, e
 	}
 }
 
-// A Finder stands in for the detector. It returns the Type, Field, Start and
-// End of each entity in a record. Records come one at a time, in order.
-type Finder func(record int, fields []model.Field) []model.Entity
-
-// scan is [model.Detector.Scan] with f as the detector. types lists what f may give.
-func (f Finder) scan(r *document.Reader, types []string) iter.Seq2[model.Scanned, error] {
-	return func(yield func(model.Scanned, error) bool) {
-		for {
-			rec, err := r.Next()
-			if err == io.EOF {
-				return
-			}
-			var entities []model.Entity
-			if err == nil {
-				entities, err = completeEntities(rec, f(rec.Number, rec.Fields), types)
-			}
-			if !yield(model.Scanned{Record: rec, Entities: entities}, err) || err != nil {
-				return
-			}
-		}
+// Redact writes a document in its own format, with a placeholder for each entity.
+// It touches no ledger. An entity that the detector misses stays in the output.
+func (c *Client) Redact(ctx context.Context, doc Document, w io.Writer) error {
+	detector, r, err := c.read(doc)
+	if err != nil {
+		return err
 	}
+	buffered := bufio.NewWriter(w)
+	if err := detector.Redact(ctx, r, buffered, nil); err != nil {
+		return err
+	}
+	return buffered.Flush()
 }
 
-// completeEntities sorts and checks a caller's entities, and fills in their text and path.
-func completeEntities(rec *document.Record, given []model.Entity, types []string) ([]model.Entity, error) {
-	entities := slices.Clone(given)
-	slices.SortFunc(entities, func(a, b model.Entity) int {
-		if a.Field != b.Field {
-			return a.Field - b.Field
-		}
-		return a.Start - b.Start
-	})
-	for i := range entities {
-		e := &entities[i]
-		if !slices.Contains(types, e.Type) {
-			return nil, errorf(ErrArgument, "record %d: an entity has a type that the model does not know; teach it first", rec.Number)
-		}
-		if e.Field < 0 || e.Field >= len(rec.Fields) {
-			return nil, errorf(ErrArgument, "record %d has no field %d", rec.Number, e.Field)
-		}
-		field := &rec.Fields[e.Field]
-		if e.Start < 0 || e.Start >= e.End || e.End > len(field.Text) || !utf8.ValidString(field.Text[e.Start:e.End]) {
-			return nil, errorf(ErrArgument, "record %d: bytes %d to %d are not whole characters of field %d", rec.Number, e.Start, e.End, e.Field)
-		}
-		if i > 0 && entities[i-1].Field == e.Field && entities[i-1].End > e.Start {
-			return nil, errorf(ErrArgument, "record %d: two entities overlap in field %d", rec.Number, e.Field)
-		}
-		e.Text, e.Path = field.Text[e.Start:e.End], field.Path
+func (c *Client) read(doc Document) (*model.Detector, *document.Reader, error) {
+	detector, err := c.detector()
+	if err != nil {
+		return nil, nil, err
 	}
-	return entities, nil
+	r, err := doc.reader()
+	return detector, r, err
 }

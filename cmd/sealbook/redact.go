@@ -34,19 +34,9 @@ get the same placeholder. A PDF comes out as text. An entity that the detector m
 
 func redact(ctx context.Context, detector *model.Detector, r *document.Reader) error {
 	out := bufio.NewWriterSize(os.Stdout, outputBuffer)
-	redactor := document.NewRedactor(out, r)
 	status := outputProgress()
 	defer status.Clear()
-	for s, err := range detector.Scan(ctx, r) {
-		if err != nil {
-			return err
-		}
-		if err := redactor.Write(s.Record, s.Entities); err != nil {
-			return err
-		}
-		status.Printf("redacted %d records", s.Record.Number)
-	}
-	if err := redactor.Close(); err != nil {
+	if err := detector.Redact(ctx, r, out, func(record int) { status.Printf("redacted %d records", record) }); err != nil {
 		return err
 	}
 	return out.Flush()

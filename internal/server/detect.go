@@ -17,11 +17,7 @@ func detect(c *call) error {
 	if err != nil {
 		return err
 	}
-	// The upload ends before the answer begins: most clients do not read while they send, and both sides would wait.
-	if _, err := c.file(); err != nil {
-		return err
-	}
-	doc, err := c.document()
+	doc, err := c.wholeDocument()
 	if err != nil {
 		return err
 	}
@@ -44,6 +40,15 @@ func detect(c *call) error {
 		}
 		return map[string]bool{"truncated": truncated}, records.close()
 	})
+}
+
+func redact(c *call) error {
+	doc, err := c.wholeDocument()
+	if err != nil {
+		return err
+	}
+	c.attach(binaryType, "redacted")
+	return c.client.Redact(c.context(), doc, c)
 }
 
 func appendDetected(b []byte, d client.Detected, withFields bool) []byte {

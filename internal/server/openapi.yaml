@@ -100,6 +100,22 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Detection"}}}
         "422": {$ref: "#/components/responses/Unprocessable"}
 
+  /v1/redact:
+    post:
+      operationId: redact
+      tags: [Documents]
+      summary: Replace a document's entities with placeholders
+      description: An entity that the detector misses stays in the output.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/encoding"
+      requestBody: {$ref: "#/components/requestBodies/File"}
+      responses:
+        <<: *errors
+        "200": {description: The document in its own format. A PDF comes as text., content: {application/octet-stream: *binary}}
+        "422": {$ref: "#/components/responses/Unprocessable"}
+
   /v1/preview:
     get:
       operationId: preview
@@ -154,6 +170,33 @@ paths:
         <<: *opening
         "200": {description: The proof file., content: {application/octet-stream: *binary}}
         "404": {description: The document has no entity of those types., content: *error}
+
+  /v1/find:
+    post:
+      operationId: find
+      tags: [Documents]
+      summary: List the records of a sealed file that mention a text
+      description: The caller must be allowed all of the document. The grant in the log does not say what was looked for.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file, text]
+              properties:
+                file: {type: string, format: binary}
+                text: {type: string, description: What to look for., example: Oliver Hartley}
+      responses:
+        <<: *opening
+        "200":
+          description: A value for each record that mentions it.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [matches]
+                properties: {matches: {$ref: "#/components/schemas/Values"}}
 
   /v1/erase:
     post:

@@ -43,9 +43,11 @@ func (s *Server) routes() []route {
 	return []route{
 		{"POST /v1/submit", member, s.submit, slices.Concat(document, sharing, []string{"corrections"})},
 		{"POST /v1/detect", member, detect, append(document, "limit", "fields")},
+		{"POST /v1/redact", member, redact, document},
 		{"GET /v1/preview", member, preview, sharing},
 		{"POST /v1/open", member, open, []string{"purpose", "type", "limit"}},
 		{"POST /v1/prove", member, prove, []string{"purpose", "type", "record"}},
+		{"POST /v1/find", member, find, []string{"text"}},
 		{"POST /v1/erase", member, erase, []string{"record"}},
 		{"POST /v1/verify", member, verify, []string{"trust", "original"}},
 		{"POST /v1/verify/report", member, verifyReport, []string{"trust", "format"}},

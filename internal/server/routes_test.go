@@ -63,6 +63,8 @@ func TestWrongCallsGetJSON(t *testing.T) {
 		{"POST /v1/submit?name=a.json", "{\n\"a\": }", 422, "a.json: line 2"},
 		{"POST /v1/erase?record=", sealed, 400, "whole number"},
 		{"POST /v1/erase?record=9", sealed, 400, "no record 9"},
+		{"POST /v1/find", sealed, 400, "no text"},
+		{"POST /v1/redact?name=a.json", "{\n\"a\": }", 422, "a.json: line 2"},
 		{"POST /v1/prove", sealed, 400, "type"},
 		{"POST /v1/prove?type=IBAN_CODE", sealed, 404, "no IBAN_CODE"},
 		{"POST /v1/open", note, 422, "not verified"},
@@ -81,6 +83,19 @@ func TestWrongCallsGetJSON(t *testing.T) {
 	s.do("POST /v1/submit", "--x\r\nbroken", header("Content-Type", "multipart/form-data; boundary=x")).is(400)
 	assert.Len(t, s.entries("kind=anchor"), 1)
 	assert.Empty(t, s.entries("kind=erase"))
+}
+
+func TestRedactAndFind(t *testing.T) {
+	s := start(t, Config{})
+	redacted := s.do("POST /v1/redact?name=t.csv", table).ok()
+	assert.Equal(t, "email,amount\n"+strings.Repeat("[EMAIL_ADDRESS_1],[MONEY_1]\n", 3), redacted)
+
+	sealed := s.do("POST /v1/submit?name=t.csv&party=org2=carrier", table).ok()
+	search := func(text string) change { return form("file:t.sealed", sealed, "text", text) }
+	assert.JSONEq(t, `{"matches": [{"record": 2, "type": "EMAIL_ADDRESS", "path": "email", "text": "bob@south.example"}]}`,
+		s.do("POST /v1/find", "", search("Bob@south.example")).ok())
+	assert.JSONEq(t, `{"matches": []}`, s.do("POST /v1/find", "", search("dan@west.example")).ok())
+	s.do("POST /v1/find", "", search("bob"), as(s.tokenOf("clerk@org2"))).is(403)
 }
 
 func TestPresidioRoutes(t *testing.T) {

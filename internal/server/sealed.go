@@ -87,6 +87,18 @@ func prove(c *call) error {
 	return err
 }
 
+func find(c *call) error {
+	sealed, err := c.file()
+	if err != nil {
+		return err
+	}
+	found, err := c.client.Find(c.context(), sealed.content, c.options.Get("text"))
+	if err != nil {
+		return err
+	}
+	return c.sendJSON(map[string]any{"matches": orEmpty(found)})
+}
+
 func erase(c *call) error {
 	records, err := c.numbers("record")
 	if err != nil {
