@@ -6,6 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"sealbook/internal/scripttest"
 	"sealbook/network/localnet"
 )
 
@@ -14,13 +15,16 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"sealbook": main})
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scripts(t, "testdata")) }
+
+// scripts gives each script of a folder a new home.
+func scripts(t *testing.T, dir string) testscript.Params {
 	samples, err := filepath.Abs("../../testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SEALBOOK_HOME", filepath.Join(env.WorkDir, "home"))
@@ -28,17 +32,6 @@ func TestScripts(t *testing.T) {
 			env.Setenv("STORED", filepath.Join(samples, "../cmd/sealbook/testdata"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
-	})
-}
-
-// exits runs a program and checks its exit code: exits 3 sealbook open x.sealed
-func exits(ts *testscript.TestScript, _ bool, args []string) {
-	got := "0"
-	if err := ts.Exec(args[1], args[2:]...); err != nil {
-		got = err.Error()
-	}
-	if got != args[0] && got != "exit status "+args[0] {
-		ts.Fatalf("want exit code %s, got %s", args[0], got)
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": scripttest.Exits, "field": scripttest.Field},
 	}
 }

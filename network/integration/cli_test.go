@@ -6,13 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"sealbook/internal/scripttest"
 )
 
 // TestCommandLine runs the built programs as a user has them: outside the
@@ -37,14 +38,7 @@ func TestCommandLine(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// field NAME REGEXP puts the first group of a match in the last command's output into a variable.
-			"field": func(ts *testscript.TestScript, _ bool, args []string) {
-				match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
-				if match == nil {
-					ts.Fatalf("no match for %s", args[1])
-				}
-				ts.Setenv(args[0], match[1])
-			},
+			"field": scripttest.Field,
 			// address NAME puts a free loopback address into a variable.
 			"address": func(ts *testscript.TestScript, _ bool, args []string) {
 				listener, err := net.Listen("tcp", "127.0.0.1:0")
