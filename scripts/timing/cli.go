@@ -7,32 +7,36 @@ import (
 	"path/filepath"
 )
 
-func command(ctx context.Context, program, home string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, program, append([]string{"--home", home}, args...)...)
+func (b *bench) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, b.program, append([]string{"--home", b.home()}, args...)...)
 	cmd.Stderr = os.Stderr
 	return cmd
 }
 
 // commandLine starts a process for each call.
-func commandLine(_ context.Context, program, home string) (calls, func(), error) {
+func (b *bench) commandLine(context.Context) (calls, func(), error) {
 	onSealed := func(args ...string) func(context.Context, string, string) error {
 		return func(ctx context.Context, _, sealed string) error {
-			return command(ctx, program, home, append(args, sealed)...).Run()
+			return b.command(ctx, append(args, sealed)...).Run()
 		}
 	}
 	return calls{
 		"detect": func(ctx context.Context, document, _ string) error {
-			return command(ctx, program, home, "detect", "--json", document).Run()
+			return b.command(ctx, "detect", "--json", document).Run()
+		},
+		"redact": func(ctx context.Context, document, _ string) error {
+			return b.command(ctx, "redact", document).Run()
 		},
 		"submit": func(ctx context.Context, document, sealed string) error {
-			return command(ctx, program, home, "submit", "--out", filepath.Dir(sealed), document).Run()
+			return b.command(ctx, "submit", "--out", filepath.Dir(sealed), document).Run()
 		},
 		"log": func(ctx context.Context, _, _ string) error {
-			return command(ctx, program, home, "log", "--json").Run()
+			return b.command(ctx, "log", "--json").Run()
 		},
 		"open":   onSealed("open"),
 		"verify": onSealed("verify"),
-		"prove":  onSealed("prove", "--type", "MONEY"),
+		"prove":  onSealed("prove", "--type", provedType),
+		"find":   onSealed("find", soughtName),
 		"erase":  onSealed("erase"),
 	}, func() {}, nil
 }

@@ -14,8 +14,8 @@ import (
 )
 
 // service starts the service on a free loopback port.
-func service(ctx context.Context, program, home string) (c calls, stop func(), err error) {
-	cmd := command(ctx, program, home, "serve", "--json", "--listen", "127.0.0.1:0", "--log-level", "error")
+func (b *bench) service(ctx context.Context) (c calls, stop func(), err error) {
+	cmd := b.command(ctx, "serve", "--json", "--listen", "127.0.0.1:0", "--log-level", "error")
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
 		return nil, nil, err
@@ -42,6 +42,9 @@ func service(ctx context.Context, program, home string) (c calls, stop func(), e
 		"detect": func(ctx context.Context, document, _ string) error {
 			return s.post(ctx, named("detect", document), document, io.Discard)
 		},
+		"redact": func(ctx context.Context, document, _ string) error {
+			return s.post(ctx, named("redact", document), document, io.Discard)
+		},
 		"submit": func(ctx context.Context, document, sealed string) error {
 			out, err := os.Create(sealed)
 			if err != nil {
@@ -54,7 +57,8 @@ func service(ctx context.Context, program, home string) (c calls, stop func(), e
 		},
 		"open":   onSealed("open"),
 		"verify": onSealed("verify"),
-		"prove":  onSealed("prove?type=MONEY"),
+		"prove":  onSealed("prove?type=" + provedType),
+		"find":   onSealed("find?text=" + url.QueryEscape(soughtName)),
 		"erase":  onSealed("erase"),
 	}, stop, nil
 }

@@ -9,7 +9,7 @@ import (
 	"sealbook/model"
 )
 
-func sdk(ctx context.Context, _, home string) (calls, func(), error) {
+func (b *bench) sdk(ctx context.Context) (calls, func(), error) {
 	detector, err := model.Default()
 	if err == nil {
 		detector, err = detector.With(model.Config{}) // a cache of its own
@@ -17,7 +17,7 @@ func sdk(ctx context.Context, _, home string) (calls, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := client.New(ctx, client.Config{Home: home, Detector: detector})
+	c, err := client.New(ctx, client.Config{Home: b.home(), Detector: detector})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,6 +45,9 @@ func sdk(ctx context.Context, _, home string) (calls, func(), error) {
 			}
 			return nil
 		}),
+		"redact": on(true, func(ctx context.Context, file *os.File, _ string) error {
+			return c.Redact(ctx, client.Document{Name: file.Name(), Content: file}, io.Discard)
+		}),
 		"submit": on(true, func(ctx context.Context, file *os.File, sealed string) error {
 			_, err := c.Submit(ctx, client.Document{Name: file.Name(), Content: file}, sealed, client.SubmitOptions{})
 			return err
@@ -61,7 +64,11 @@ func sdk(ctx context.Context, _, home string) (calls, func(), error) {
 			return err
 		}),
 		"prove": on(false, func(ctx context.Context, file *os.File, _ string) error {
-			_, err := c.Prove(ctx, file, client.ProveOptions{Types: []string{"MONEY"}})
+			_, err := c.Prove(ctx, file, client.ProveOptions{Types: []string{provedType}})
+			return err
+		}),
+		"find": on(false, func(ctx context.Context, file *os.File, _ string) error {
+			_, err := c.Find(ctx, file, soughtName)
 			return err
 		}),
 		"log": on(false, func(ctx context.Context, _ *os.File, _ string) error {
