@@ -34,14 +34,23 @@ func NewPrincipal(org string, cert *x509.Certificate) (Principal, error) {
 	}
 	// Both names are DER, which says where it ends.
 	id := sha256.Sum256(slices.Concat(cert.RawSubject, cert.RawIssuer))
-	isAdminOU := func(ou string) bool { return strings.EqualFold(ou, "admin") }
 	return Principal{
 		Org:        org,
 		Name:       UserName(org, cert),
 		ID:         id[:],
-		Admin:      slices.ContainsFunc(cert.Subject.OrganizationalUnit, isAdminOU) || attributes.Attrs["sealbook.admin"] == "true",
+		Admin:      hasAdminUnit(cert) || attributes.Attrs["sealbook.admin"] == "true",
 		Attributes: attributes.Attrs,
 	}, nil
+}
+
+// hasAdminUnit reports whether NodeOUs make the certificate an admin's. Fabric CA
+// also writes a member's affiliation as units, so a client may be of a department "Admin".
+func hasAdminUnit(cert *x509.Certificate) bool {
+	units := cert.Subject.OrganizationalUnit
+	has := func(name string) bool {
+		return slices.ContainsFunc(units, func(unit string) bool { return strings.EqualFold(unit, name) })
+	}
+	return has("admin") && !has("client") && !has("peer") && !has("orderer")
 }
 
 // UserName gives USER@ORG for a certificate. USER is its common name up to any
