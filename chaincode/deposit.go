@@ -81,13 +81,17 @@ func (tx *transaction) currentDeposit(batch BatchID) (wrapped []byte, generation
 	return wrapped, generation, err
 }
 
-// unwrap opens the deposit of an anchored batch.
-func unwrap(keyring *Keyring, anchor *Anchor, wrapped []byte) (Seeds, error) {
+// unwrap opens the deposit of an anchored batch, and returns the peer's keyring too.
+func (tx *transaction) unwrap(anchor *Anchor, wrapped []byte) (Seeds, *Keyring, error) {
+	keyring, err := tx.peer.Keyring()
+	if err != nil {
+		return Seeds{}, nil, err
+	}
 	seeds, err := keyring.Unwrap(anchor.Batch, wrapped)
 	if err == nil && len(seeds.Seeds) != anchor.Records*SeedSize {
-		return Seeds{}, refuse(ErrInvalid, "the deposit of %s does not hold one seed for each anchored record", anchor.Batch)
+		return Seeds{}, nil, refuse(ErrInvalid, "the deposit of %s does not hold one seed for each anchored record", anchor.Batch)
 	}
-	return seeds, err
+	return seeds, keyring, err
 }
 
 // seed returns the seed of a record of the anchor's batch, in place.

@@ -89,11 +89,7 @@ var errShredded error = &refusal{ErrUnchanged, "those seeds are gone"}
 
 // rewrap returns a deposit with zeros for the erased seeds, unless the awaited ones are zeros already.
 func (tx *transaction) rewrap(anchor *Anchor, wrapped []byte, awaited, erased []int) ([]byte, error) {
-	keyring, err := tx.peer.Keyring()
-	if err != nil {
-		return nil, err
-	}
-	seeds, err := unwrap(keyring, anchor, wrapped)
+	seeds, keyring, err := tx.unwrap(anchor, wrapped)
 	if err != nil {
 		return nil, err
 	}

@@ -67,11 +67,7 @@ func (tx *transaction) deriveKeys(anchor *Anchor, types []string) (*Keys, error)
 	if len(wrapped) == 0 {
 		return nil, refuse(ErrNotFound, "this peer does not hold the deposit of %s", anchor.Batch)
 	}
-	keyring, err := tx.peer.Keyring()
-	if err != nil {
-		return nil, err
-	}
-	seeds, err := unwrap(keyring, anchor, wrapped)
+	seeds, _, err := tx.unwrap(anchor, wrapped)
 	if err != nil {
 		return nil, err
 	}

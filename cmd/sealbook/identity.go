@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -42,11 +43,7 @@ func (a *app) identityCommand() *cobra.Command {
 
 // identities makes a command that prints the identities which get returns.
 func (a *app) identities(get func(*home.Home, []string) ([]*identity.Identity, error)) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		h, err := home.Open(a.home)
-		if err != nil {
-			return err
-		}
+	return a.atHome(func(_ context.Context, h *home.Home, args []string) error {
 		ids, err := get(h, args)
 		if err != nil {
 			return err
@@ -57,5 +54,5 @@ func (a *app) identities(get func(*home.Home, []string) ([]*identity.Identity, e
 				"%-32s valid until %s\n", id.Name(), expires.Format(time.DateOnly)))
 		}
 		return err
-	}
+	})
 }
