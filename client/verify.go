@@ -47,6 +47,7 @@ func (c *Client) Verify(ctx context.Context, file io.Reader) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	trust = trust.ForLiveCheck()
 	r, isProof := sniff(file)
 	if isProof {
 		return c.verifyProof(ctx, trust, r)

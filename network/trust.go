@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	trustVersion  = 1
+	// trustVersion adds revocation lists to version 1.
+	trustVersion  = 2
 	maxTrustBytes = 4 << 20
 )
 
@@ -26,6 +27,8 @@ type Trust struct {
 	Channel   string       `json:"channel"`
 	Chaincode string       `json:"chaincode"`
 	Orgs      []TrustedOrg `json:"organizations"`
+
+	revokedPeersCount bool
 }
 
 // A TrustedOrg is one application organisation of the channel.
@@ -35,6 +38,8 @@ type TrustedOrg struct {
 	// Roots and Intermediates are its MSP's CA certificates, in PEM.
 	Roots         []string `json:"roots"`
 	Intermediates []string `json:"intermediates,omitempty"`
+	// RevocationLists are its MSP's CRLs, in PEM.
+	RevocationLists []string `json:"revocationLists,omitempty"`
 	// PeerOU is the organisational unit that marks its peers' certificates.
 	PeerOU string `json:"peerOU"`
 	// Since is the block in which it joined. A majority of the time before needs no vote of it.
@@ -49,9 +54,14 @@ type trustFile struct {
 	trustFields
 }
 
-// MarshalJSON gives the trust file.
+// MarshalJSON gives the trust file. It has version 1 unless it holds revocation
+// lists, which a verifier of that version would overlook.
 func (t *Trust) MarshalJSON() ([]byte, error) {
-	return json.Marshal(trustFile{trustVersion, trustFields(*t)})
+	version := 1
+	if slices.ContainsFunc(t.Orgs, func(o TrustedOrg) bool { return len(o.RevocationLists) > 0 }) {
+		version = trustVersion
+	}
+	return json.Marshal(trustFile{version, trustFields(*t)})
 }
 
 // ParseTrust reads a trust file.
@@ -77,6 +87,9 @@ func ParseTrust(data []byte) (*Trust, error) {
 		if _, err := org.verifyOptions(); err != nil {
 			return nil, err
 		}
+		if _, err := org.revocationLists(); err != nil {
+			return nil, err
+		}
 	}
 	return &t, nil
 }
@@ -97,9 +110,9 @@ func (t *Trust) VerifySignature(org string, certPEM, message, signature []byte) 
 	return chaincode.UserName(org, cert), nil
 }
 
-// VerifyMember checks that a CA of org issued cert. As in Fabric's MSP, the
-// chain is judged at the time of issue, so that what was signed outlives the
-// certificate.
+// VerifyMember checks that a CA of org issued cert and has not revoked it. As
+// in Fabric's MSP, the chain is judged at the time of issue, so that what was
+// signed outlives the certificate's expiry.
 func (t *Trust) VerifyMember(org string, cert *x509.Certificate) error {
 	if err := chaincode.ValidateOrg(org); err != nil {
 		return err
@@ -113,8 +126,14 @@ func (t *Trust) VerifyMember(org string, cert *x509.Certificate) error {
 		return err
 	}
 	options.CurrentTime = cert.NotBefore.Add(time.Second)
-	if _, err := cert.Verify(options); err != nil || cert.IsCA {
+	chains, err := cert.Verify(options)
+	if err != nil || cert.IsCA {
 		return fmt.Errorf("the certificate is not one that the trusted CA of %s issued to a member", org)
+	}
+	for _, chain := range chains {
+		if err := trusted.checkRevocation(chain); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -3,7 +3,9 @@ package network
 import (
 	"bytes"
 	"crypto/sha256"
+	"crypto/x509"
 	"encoding/hex"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -81,15 +83,26 @@ func (t *Trust) signers(r *Receipt) ([]string, error) {
 		}
 		orgs = append(orgs, name)
 		if org := t.org(name); org != nil {
-			if err := t.VerifyMember(name, cert); err != nil {
-				return nil, badReceipt("%v", err)
-			}
-			if org.PeerOU == "" || !slices.Contains(cert.Subject.OrganizationalUnit, org.PeerOU) {
-				return nil, badReceipt("the endorser from %s is not a peer", name)
+			if err := t.checkPeer(org, cert); err != nil {
+				return nil, err
 			}
 		}
 	}
 	return orgs, nil
+}
+
+func (t *Trust) checkPeer(org *TrustedOrg, cert *x509.Certificate) error {
+	err := t.VerifyMember(org.Name, cert)
+	revoked := errors.Is(err, ErrRevoked)
+	switch {
+	case revoked && !t.revokedPeersCount:
+		return badReceipt("%v of the peer that signed it; verify against the ledger, or ask for a new proof", err)
+	case err != nil && !revoked:
+		return badReceipt("%v", err)
+	case org.PeerOU == "" || !slices.Contains(cert.Subject.OrganizationalUnit, org.PeerOU):
+		return badReceipt("the endorser from %s is not a peer", org.Name)
+	}
+	return nil
 }
 
 // checkProposal checks that the receipt asks this channel's contract for the

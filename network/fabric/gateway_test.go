@@ -231,6 +231,9 @@ func failure(code codes.Code, message string, reports ...string) error {
 	return s.Err()
 }
 
+// listInPEM holds the bytes "DER".
+const listInPEM = "-----BEGIN X509 CRL-----\nREVS\n-----END X509 CRL-----\n"
+
 func configBlock(number uint64, orgs ...string) *common.Block {
 	application := &common.ConfigGroup{Groups: map[string]*common.ConfigGroup{}}
 	for _, org := range orgs {
@@ -238,6 +241,7 @@ func configBlock(number uint64, orgs ...string) *common.Block {
 			Name:              org,
 			RootCerts:         [][]byte{[]byte("root of " + org)},
 			IntermediateCerts: [][]byte{[]byte("intermediate of " + org)},
+			RevocationList:    [][]byte{[]byte(listInPEM), []byte("DER")},
 			FabricNodeOus:     &msp.FabricNodeOUs{Enable: true, PeerOuIdentifier: &msp.FabricOUIdentifier{OrganizationalUnitIdentifier: "node"}},
 		}
 		// A group's name need not be the MSP ID.

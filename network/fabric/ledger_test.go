@@ -311,7 +311,7 @@ func TestTrustSaysWhenEachOrganisationJoined(t *testing.T) {
 	for i, org := range []string{"org1", "org2", "org3", "org4"} {
 		want.Orgs = append(want.Orgs, network.TrustedOrg{
 			Name: org, Roots: []string{"root of " + org}, Intermediates: []string{"intermediate of " + org},
-			PeerOU: "node", Since: []uint64{0, 0, 10, 30}[i],
+			RevocationLists: []string{listInPEM, listInPEM}, PeerOU: "node", Since: []uint64{0, 0, 10, 30}[i],
 		})
 	}
 	assert.Equal(t, want, trust)

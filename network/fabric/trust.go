@@ -2,6 +2,7 @@ package fabric
 
 import (
 	"context"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"maps"
@@ -152,6 +153,13 @@ func trustedOrg(definition *msp.FabricMSPConfig) network.TrustedOrg {
 	}
 	for _, cert := range definition.GetIntermediateCerts() {
 		org.Intermediates = append(org.Intermediates, string(cert))
+	}
+	for _, list := range definition.GetRevocationList() {
+		// Fabric takes a list in DER too.
+		if block, _ := pem.Decode(list); block == nil {
+			list = pem.EncodeToMemory(&pem.Block{Type: "X509 CRL", Bytes: list})
+		}
+		org.RevocationLists = append(org.RevocationLists, string(list))
 	}
 	if units := definition.GetFabricNodeOus(); units.GetEnable() {
 		org.PeerOU = units.GetPeerOuIdentifier().GetOrganizationalUnitIdentifier()
