@@ -82,7 +82,7 @@ func TestParseTrust(t *testing.T) {
 	}
 	for reason, data := range map[string][]byte{
 		"not a trust file":   []byte(`{"channel":"trade"}`),
-		"newer Sealbook":     []byte(`{"sealbookTrust":2}`),
+		"newer Sealbook":     []byte(`{"sealbookTrust": 3}`),
 		"lacks its channel":  file(func(t *Trust) { t.Orgs = nil }),
 		"repeated name":      file(func(t *Trust) { t.Orgs[1].Name = "org1" }),
 		"missing or damaged": file(func(t *Trust) { t.Orgs[1].Roots[0] = "root" }),
