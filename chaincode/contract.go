@@ -82,7 +82,7 @@ type contract struct{ contractapi.Contract }
 
 // GetEvaluateTransactions marks the queries in the contract's metadata.
 func (*contract) GetEvaluateTransactions() []string {
-	return []string{"Info", "Anchors", "Status", "Hashes", "Grant", "Release", "Policy", "Log"}
+	return []string{"Info", "Anchors", "Status", "Hashes", "Grant", "Release", "Policy", "Log", "Unanchored"}
 }
 
 // Info says which organisation runs this copy, and with which wrapping keys.

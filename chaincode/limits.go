@@ -8,7 +8,7 @@ const (
 	MaxBatchRecords = 4096
 	// MaxDocumentBatches bounds the batches of one document.
 	MaxDocumentBatches = 1 << 20
-	// MaxCallBatches bounds the batches of one Deposit, Anchor or Status.
+	// MaxCallBatches bounds the batches of one Deposit, Anchor, Discard or Status.
 	MaxCallBatches = 1024
 	// MaxReceiptBatches bounds the anchors of one receipt.
 	MaxReceiptBatches = 64

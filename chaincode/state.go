@@ -27,19 +27,23 @@ import (
 // JSON, which CouchDB would not give back byte for byte.
 const stateVersion = 1
 
+const seedsPrefix = "seeds/"
+
 // Collection returns the name of an organisation's implicit collection.
 func Collection(org string) string { return "_implicit_org_" + org }
 
 // AnchorKey returns the public key of a batch's anchor.
 func AnchorKey(b BatchID) string { return "anchor/" + b.path() }
 
-func hashesKey(b BatchID) string            { return "hashes/" + b.path() }
-func tombstonePrefix(b BatchID) string      { return "erased/" + b.path() }
-func grantKey(id string) string             { return "grant/" + id }
-func policyKey(owner string) string         { return "policy/" + owner }
-func pastPolicyKey(o string, v int) string  { return fmt.Sprintf("policy/%s/%d", o, v) }
-func generationKey(b BatchID) string        { return "generation/" + b.path() }
-func seedsKey(b BatchID, number int) string { return fmt.Sprintf("seeds/%s/%d", b.path(), number) }
+func hashesKey(b BatchID) string           { return "hashes/" + b.path() }
+func tombstonePrefix(b BatchID) string     { return "erased/" + b.path() }
+func grantKey(id string) string            { return "grant/" + id }
+func policyKey(owner string) string        { return "policy/" + owner }
+func pastPolicyKey(o string, v int) string { return fmt.Sprintf("policy/%s/%d", o, v) }
+func generationKey(b BatchID) string       { return "generation/" + b.path() }
+func seedsKey(b BatchID, number int) string {
+	return fmt.Sprintf("%s%s/%d", seedsPrefix, b.path(), number)
+}
 
 // put writes a public value that only owner can change afterwards.
 func (tx *transaction) put(owner, key string, value []byte) error {

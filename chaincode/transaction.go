@@ -58,34 +58,43 @@ func (tx *transaction) requirePeer(org string) error {
 	return nil
 }
 
+// requireOwnBatches checks the batches of a call, which must be the caller's organisation's.
+func (tx *transaction) requireOwnBatches(batches []BatchID, action string) error {
+	if len(batches) == 0 || len(batches) > MaxCallBatches {
+		return refuse(ErrInvalid, "a call takes 1 to %d batches", MaxCallBatches)
+	}
+	seen := make(map[BatchID]bool, len(batches))
+	for _, batch := range batches {
+		if err := batch.validate(); err != nil {
+			return err
+		}
+		if err := tx.requireMember(batch.Document.Owner, action); err != nil {
+			return err
+		}
+		// A transaction cannot read its own writes, so the second would win unchecked.
+		if seen[batch] {
+			return refuse(ErrInvalid, "%s is in the call twice", batch)
+		}
+		seen[batch] = true
+	}
+	return nil
+}
+
 // TransientKey names the transient field that goes with the i-th batch of a call.
 func TransientKey(i int) string { return strconv.Itoa(i) }
 
-// payloads checks the batches of a Deposit or an Anchor, which must be the
-// caller's own, and returns the transient field of each.
+// payloads checks the batches of a Deposit or an Anchor, and returns the transient field of each.
 func (tx *transaction) payloads(batches []BatchID, action string) ([][]byte, error) {
-	if len(batches) == 0 || len(batches) > MaxCallBatches {
-		return nil, refuse(ErrInvalid, "a call takes 1 to %d batches", MaxCallBatches)
+	if err := tx.requireOwnBatches(batches, action); err != nil {
+		return nil, err
 	}
 	transient, err := tx.stub.GetTransient()
 	if err != nil {
 		return nil, err
 	}
 	payloads := make([][]byte, len(batches))
-	seen := make(map[BatchID]bool, len(batches))
 	size := 0
-	for i, batch := range batches {
-		if err := batch.validate(); err != nil {
-			return nil, err
-		}
-		if err := tx.requireMember(batch.Document.Owner, action); err != nil {
-			return nil, err
-		}
-		// A transaction cannot read its own writes, so the second would win unchecked.
-		if seen[batch] {
-			return nil, refuse(ErrInvalid, "%s is in the call twice", batch)
-		}
-		seen[batch] = true
+	for i := range batches {
 		payloads[i] = transient[TransientKey(i)]
 		size += len(payloads[i])
 	}

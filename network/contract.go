@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sealbook/chaincode"
+	"sealbook/network/internal/wait"
 )
 
 // How long a call is tried again.
@@ -92,10 +93,8 @@ func (c *Contract) retry(ctx context.Context, lag time.Duration, try func() erro
 		default:
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause/2 + rand.N(pause)):
+		if err := wait.For(ctx, pause/2+rand.N(pause)); err != nil {
+			return err
 		}
 	}
 }

@@ -8,9 +8,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"sealbook/internal/report"
 	"sealbook/network"
 	"sealbook/network/fabric"
 	"sealbook/network/home"
@@ -19,7 +21,8 @@ import (
 
 func (a *app) networkCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "network", Short: "Start, join and check a Fabric network", Args: cobra.NoArgs, RunE: needsSubcommand}
-	cmd.AddCommand(a.networkUpCommand(), a.networkDownCommand(), a.networkStatusCommand(), a.networkConnectCommand(), a.networkUseCommand())
+	cmd.AddCommand(a.networkUpCommand(), a.networkDownCommand(), a.networkStatusCommand(), a.networkConnectCommand(), a.networkUseCommand(),
+		a.networkSweepCommand())
 	return cmd
 }
 
@@ -160,6 +163,35 @@ func (a *app) networkUseCommand() *cobra.Command {
 			return a.report(map[string]any{"ledger": to.Ledger()}, "This home uses its %s ledger.\n", to.Ledger())
 		}),
 	}
+}
+
+func (a *app) networkSweepCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sweep",
+		Short: "Purge the seeds of submissions that were never finished",
+		Long: `Purge the seeds that your organisation deposited for documents that it never anchored.
+Nothing is lost: a submission that is run again deposits its seeds again.`,
+		Args: cobra.NoArgs,
+	}
+	grace := cmd.Flags().Duration("wait", 30*time.Second, "give submissions that are under way this `DURATION` to anchor")
+	cmd.RunE = a.atHome(func(ctx context.Context, h *home.Home, _ []string) error {
+		id, err := h.Identity(a.as)
+		if err != nil {
+			return err
+		}
+		contract, err := h.Connect(ctx, id)
+		if err != nil {
+			return err
+		}
+		defer contract.Close()
+		purged, err := contract.Sweep(ctx, *grace)
+		if err != nil {
+			return err
+		}
+		return a.report(map[string]any{"org": id.Org(), "purged": purged},
+			"purged %s of %s without an anchor\n", report.Count(purged, "deposit", "deposits"), id.Org())
+	})
+	return cmd
 }
 
 // switchLedger makes to the home's ledger, and says where the records of the one before have gone.

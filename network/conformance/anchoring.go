@@ -94,6 +94,40 @@ func depositCannotBeSwapped(w *world) {
 	assert.Equal(w, d.Keys(2, Types()...), w.release(w.reader(w.party, d), 0).Record(2))
 }
 
+func abandonedDepositsAreSwept(w *world) {
+	// There are more batches than one page of Unanchored looks at.
+	kept, abandoned, slow := w.submitted(2, 2, "buyer"), w.draft(300, 1, "buyer"), w.draft(1, 2, "buyer")
+	require.NoError(w, w.owner.Erase(w.ctx, kept.Batch(1), []int{3}))
+	require.NoError(w, w.owner.Deposit(w.ctx, slices.Concat(abandoned.Deposits, slow.Deposits)))
+	found, err := w.owner.Unanchored(w.ctx)
+	require.NoError(w, err)
+	want := []chaincode.BatchID{slow.Batch(0)}
+	for _, deposit := range abandoned.Deposits {
+		want = append(want, deposit.Batch)
+	}
+	assert.Subset(w, found, want)
+	assert.NotContains(w, found, kept.Batch(0))
+	assert.NotContains(w, found, kept.Batch(1))
+	assert.ErrorIs(w, errOf(w.party.Discard(w.ctx, want)), chaincode.ErrDenied)
+	assert.ErrorIs(w, errOf(w.party.Ledger().Evaluate(w.ctx, network.NewCall(ownerOrg, "Unanchored", ""))), chaincode.ErrWrongPeer)
+
+	require.NoError(w, errOf(w.owner.Anchor(w.ctx, slow.Batches)))
+	count, err := w.owner.Discard(w.ctx, append(want, kept.Batch(0), kept.Batch(1)))
+	require.NoError(w, err)
+	assert.Equal(w, len(abandoned.Batches), count)
+	assert.ErrorIs(w, w.submitErr(w.owner, network.AnchorCall(ownerOrg, abandoned.Batches[:1])), chaincode.ErrNotFound)
+
+	require.NoError(w, w.owner.Deposit(w.ctx, abandoned.Deposits[:1]), "the submission is run again")
+	count, err = w.owner.Sweep(w.ctx, 0)
+	require.NoError(w, err)
+	assert.Equal(w, 1+len(found)-len(want), count)
+	require.NoError(w, w.owner.Deposit(w.ctx, abandoned.Deposits[:1]))
+	require.NoError(w, errOf(w.owner.Anchor(w.ctx, abandoned.Batches[:1])))
+	for _, d := range []*Document{kept, abandoned, slow} {
+		assert.Equal(w, d.Keys(1, Types()...), w.release(w.reader(w.party, d), 0).Record(1))
+	}
+}
+
 func onlyTheOwnerAnchors(w *world) {
 	d := w.draft(1, 2, "buyer")
 	assert.ErrorIs(w, w.submitErr(w.owner, network.AnchorCall(ownerOrg, d.Batches)), chaincode.ErrNotFound, "no deposit")
@@ -126,31 +160,32 @@ func badInputIsRefusedUnquoted(w *world) {
 		return network.AnchorCall(ownerOrg, []network.Batch{batch})
 	}
 	for name, call := range map[string]network.Call{
-		"function":      network.NewCall(ownerOrg, text),
-		"not JSON":      network.NewCall(ownerOrg, "Anchor", text),
-		"no batches":    network.NewCall(ownerOrg, "Deposit", "null"),
-		"owner":         network.NewCall(ownerOrg, "Status", text, d.ID.ID, 0, 1),
-		"document":      network.NewCall(ownerOrg, "Hashes", ownerOrg, text, 0),
-		"number":        network.NewCall(ownerOrg, "Status", ownerOrg, d.ID.ID, text, 1),
-		"index":         network.NewCall(ownerOrg, "Status", ownerOrg, d.ID.ID, -1, 1),
-		"count":         network.NewCall(ownerOrg, "Anchors", ownerOrg, d.ID.ID, 0, chaincode.MaxReceiptBatches+1),
-		"grant":         network.NewCall(ownerOrg, "Release", text, 0),
-		"record":        network.NewCall(ownerOrg, "Erase", d.Batch(0), []int{3}),
-		"cursor":        network.NewCall(ownerOrg, "Log", chaincode.LogQuery{Cursor: text}),
-		"kind":          network.NewCall(ownerOrg, "Log", chaincode.LogQuery{Kind: text}),
-		"page":          network.NewCall(ownerOrg, "Log", chaincode.LogQuery{Limit: chaincode.MaxLogPage + 1}),
-		"policy":        network.NewCall(ownerOrg, "SetPolicy", text),
-		"long policy":   network.NewCall(ownerOrg, "SetPolicy", chaincode.DefaultPolicy+strings.Repeat(" ", chaincode.MaxPolicyBytes)),
-		"type":          request(func(r *chaincode.Request) { r.Types = []string{text} }),
-		"repeated type": request(func(r *chaincode.Request) { r.Types = append(r.Types, r.Types[0]) }),
-		"purpose":       request(func(r *chaincode.Request) { r.Purpose = text + "\n" }),
-		"long purpose":  request(func(r *chaincode.Request) { r.Purpose = strings.Repeat(text, 100) }),
-		"public key":    request(func(r *chaincode.Request) { r.PublicKey = []byte(text) }),
-		"party":         anchor(func(a *chaincode.Anchor) { a.Parties[0].Org = text }),
-		"role":          anchor(func(a *chaincode.Anchor) { a.Parties[0].Role = text }),
-		"owner's role":  anchor(func(a *chaincode.Anchor) { a.Parties[0].Role = "owner" }),
-		"root":          anchor(func(a *chaincode.Anchor) { a.Root = []byte(text) }),
-		"records":       anchor(func(a *chaincode.Anchor) { a.Records = chaincode.MaxBatchRecords + 1 }),
+		"function":       network.NewCall(ownerOrg, text),
+		"not JSON":       network.NewCall(ownerOrg, "Anchor", text),
+		"no batches":     network.NewCall(ownerOrg, "Deposit", "null"),
+		"owner":          network.NewCall(ownerOrg, "Status", text, d.ID.ID, 0, 1),
+		"document":       network.NewCall(ownerOrg, "Hashes", ownerOrg, text, 0),
+		"number":         network.NewCall(ownerOrg, "Status", ownerOrg, d.ID.ID, text, 1),
+		"index":          network.NewCall(ownerOrg, "Status", ownerOrg, d.ID.ID, -1, 1),
+		"count":          network.NewCall(ownerOrg, "Anchors", ownerOrg, d.ID.ID, 0, chaincode.MaxReceiptBatches+1),
+		"grant":          network.NewCall(ownerOrg, "Release", text, 0),
+		"record":         network.NewCall(ownerOrg, "Erase", d.Batch(0), []int{3}),
+		"cursor":         network.NewCall(ownerOrg, "Log", chaincode.LogQuery{Cursor: text}),
+		"deposit cursor": network.NewCall(ownerOrg, "Unanchored", text),
+		"kind":           network.NewCall(ownerOrg, "Log", chaincode.LogQuery{Kind: text}),
+		"page":           network.NewCall(ownerOrg, "Log", chaincode.LogQuery{Limit: chaincode.MaxLogPage + 1}),
+		"policy":         network.NewCall(ownerOrg, "SetPolicy", text),
+		"long policy":    network.NewCall(ownerOrg, "SetPolicy", chaincode.DefaultPolicy+strings.Repeat(" ", chaincode.MaxPolicyBytes)),
+		"type":           request(func(r *chaincode.Request) { r.Types = []string{text} }),
+		"repeated type":  request(func(r *chaincode.Request) { r.Types = append(r.Types, r.Types[0]) }),
+		"purpose":        request(func(r *chaincode.Request) { r.Purpose = text + "\n" }),
+		"long purpose":   request(func(r *chaincode.Request) { r.Purpose = strings.Repeat(text, 100) }),
+		"public key":     request(func(r *chaincode.Request) { r.PublicKey = []byte(text) }),
+		"party":          anchor(func(a *chaincode.Anchor) { a.Parties[0].Org = text }),
+		"role":           anchor(func(a *chaincode.Anchor) { a.Parties[0].Role = text }),
+		"owner's role":   anchor(func(a *chaincode.Anchor) { a.Parties[0].Role = "owner" }),
+		"root":           anchor(func(a *chaincode.Anchor) { a.Root = []byte(text) }),
+		"records":        anchor(func(a *chaincode.Anchor) { a.Records = chaincode.MaxBatchRecords + 1 }),
 	} {
 		_, err := w.owner.Ledger().Evaluate(w.ctx, call)
 		if assert.ErrorIs(w, err, chaincode.ErrInvalid, name) {

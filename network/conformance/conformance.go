@@ -46,6 +46,7 @@ func Run(t *testing.T, factory func(*testing.T) Network) {
 		{"DepositAndAnchorCanBeRepeated", depositAndAnchorCanBeRepeated},
 		{"RacingSubmittersAnchorOnce", racingSubmittersAnchorOnce},
 		{"DepositCannotBeSwapped", depositCannotBeSwapped},
+		{"AbandonedDepositsAreSwept", abandonedDepositsAreSwept},
 		{"OnlyTheOwnerAnchors", onlyTheOwnerAnchors},
 		{"BadInputIsRefusedUnquoted", badInputIsRefusedUnquoted},
 		{"NoSecretIsInAResponse", noSecretIsInAResponse},

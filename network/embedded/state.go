@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"iter"
+
+	"go.etcd.io/bbolt"
 )
 
 // inlineBytes bounds a public value that stays in the index. bbolt rewrites a
@@ -60,17 +61,26 @@ func (s *snapshot) record(key stateKey) record {
 	return parseRecord(s.tx.Bucket(stateBucket).Get(key.bytes()))
 }
 
-// scan yields the public keys from start up to end, or to the last if end is empty.
-func (s *snapshot) scan(start, end string) iter.Seq2[string, record] {
-	return func(yield func(string, record) bool) {
-		cursor := s.tx.Bucket(stateBucket).Cursor()
-		for k, v := cursor.Seek(stateKey{"", start}.bytes()); len(k) > 0 && k[0] == 0; k, v = cursor.Next() {
-			if key := string(k[1:]); end != "" && key >= end || !yield(key, parseRecord(v)) {
-				return
-			}
-		}
-	}
+// A rangeCursor walks the keys of one collection, or the public ones, in order.
+type rangeCursor struct {
+	cursor     *bbolt.Cursor
+	prefix     []byte
+	end        string
+	key, value []byte
 }
+
+// seek returns a cursor from start up to end, or to the last key if end is empty.
+func (s *snapshot) seek(collection, start, end string) *rangeCursor {
+	c := &rangeCursor{cursor: s.tx.Bucket(stateBucket).Cursor(), prefix: stateKey{collection, ""}.bytes(), end: end}
+	c.key, c.value = c.cursor.Seek(stateKey{collection, start}.bytes())
+	return c
+}
+
+func (c *rangeCursor) valid() bool {
+	return bytes.HasPrefix(c.key, c.prefix) && (c.end == "" || c.name() < c.end)
+}
+func (c *rangeCursor) name() string { return string(c.key[len(c.prefix):]) }
+func (c *rangeCursor) next()        { c.key, c.value = c.cursor.Next() }
 
 // value returns a record's value, or nil if there is none.
 func (s *snapshot) value(r record) ([]byte, error) {

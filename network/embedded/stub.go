@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/hyperledger/fabric-chaincode-go/v2/shim"
-	"github.com/hyperledger/fabric-protos-go-apiv2/ledger/queryresult"
-	"github.com/hyperledger/fabric-protos-go-apiv2/peer"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"sealbook/chaincode"
@@ -58,14 +56,15 @@ type stub struct {
 	effects
 	snap *snapshot
 	// peer is the organisation that simulates, and orgs are all on the channel.
-	peer      string
-	orgs      []network.TrustedOrg
-	paginated bool
+	peer string
+	orgs []network.TrustedOrg
+	// readOnly is set by a query that Fabric cannot check again at commit.
+	readOnly bool
 	// fault is a failure of the store, which outranks whatever the contract makes of it.
 	fault error
 }
 
-var errPaginatedWrite = errors.New("paginated queries are for read-only transactions")
+var errReadOnly = errors.New("paginated queries and ranges of private data are for read-only transactions")
 
 func (s *stub) GetFunctionAndParameters() (string, []string) { return s.call.Function, s.call.Args }
 func (s *stub) GetTxID() string                              { return s.txID }
@@ -99,8 +98,8 @@ func (s *stub) write(to map[stateKey][]byte, key stateKey, value []byte) error {
 	switch {
 	case key.key == "" || !utf8.ValidString(key.key):
 		return errors.New("a key must be UTF-8 and not empty")
-	case s.paginated:
-		return errPaginatedWrite
+	case s.readOnly:
+		return errReadOnly
 	}
 	to[key] = value
 	return s.checkCollection(key.collection)
@@ -167,54 +166,4 @@ func (s *stub) PurgePrivateData(collection, key string) error {
 
 func (s *stub) SetStateValidationParameter(key string, policy []byte) error {
 	return s.write(s.policies, stateKey{"", key}, policy)
-}
-
-func (s *stub) GetStateByRange(start, end string) (shim.StateQueryIteratorInterface, error) {
-	found, versions, err := s.scan(start, end, -1)
-	s.ranges = append(s.ranges, rangeRead{start, end, versions})
-	return found, err
-}
-
-func (s *stub) GetStateByRangeWithPagination(start, end string, size int32, bookmark string) (shim.StateQueryIteratorInterface, *peer.QueryResponseMetadata, error) {
-	if len(s.writes)+len(s.policies) > 0 {
-		return nil, nil, errPaginatedWrite
-	}
-	s.paginated = true
-	found, _, err := s.scan(cmp.Or(bookmark, start), end, int(size)+1)
-	metadata := new(peer.QueryResponseMetadata)
-	if len(*found) > int(size) {
-		metadata.Bookmark, *found = (*found)[size].GetKey(), (*found)[:size]
-	}
-	metadata.FetchedRecordsCount = int32(len(*found))
-	return found, metadata, err
-}
-
-// scan reads a range, or its first limit keys if that is not negative.
-func (s *stub) scan(start, end string, limit int) (*rows, map[string]uint64, error) {
-	found, versions := new(rows), map[string]uint64{}
-	for key, r := range s.snap.scan(start, end) {
-		if len(*found) == limit {
-			break
-		}
-		value, err := s.value(r)
-		if err != nil {
-			return found, nil, err
-		}
-		*found, versions[key] = append(*found, &queryresult.KV{Namespace: chaincodeName, Key: key, Value: value}), r.Block
-	}
-	return found, versions, nil
-}
-
-type rows []*queryresult.KV
-
-func (r *rows) HasNext() bool { return len(*r) > 0 }
-func (r *rows) Close() error  { return nil }
-
-func (r *rows) Next() (*queryresult.KV, error) {
-	if !r.HasNext() {
-		return nil, errors.New("the range has no more keys")
-	}
-	next := (*r)[0]
-	*r = (*r)[1:]
-	return next, nil
 }

@@ -26,11 +26,7 @@ func (s *snapshot) validate(e *endorsed) error {
 		}
 	}
 	for _, read := range e.ranges {
-		now := map[string]uint64{}
-		for key, r := range s.scan(read.start, read.end) {
-			now[key] = r.Block
-		}
-		if !maps.Equal(now, read.versions) {
+		if !maps.Equal(s.versions(read.start, read.end), read.versions) {
 			return fmt.Errorf("%w: a range that it read has changed", network.ErrConflict)
 		}
 	}

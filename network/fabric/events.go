@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"sealbook/network"
+	"sealbook/network/internal/wait"
 )
 
 // Events implements [network.Ledger]. When a peer goes away, the stream goes on
@@ -57,7 +58,7 @@ func (l *Ledger) relay(ctx context.Context, stream gateway.Gateway_ChaincodeEven
 				return err
 			}
 			failOver()
-			return sleep(ctx, longestPause)
+			return wait.For(ctx, longestPause)
 		}
 		for _, event := range response.GetEvents() {
 			commit := network.Commit{TxID: event.GetTxId(), Block: response.GetBlockNumber()}

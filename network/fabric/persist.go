@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sealbook/network"
+	"sealbook/network/internal/wait"
 )
 
 const (
@@ -34,18 +35,9 @@ func (l *Ledger) persist(ctx context.Context, patience time.Duration, attempt fu
 		if time.Now().After(deadline) {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := wait.For(ctx, pause); err != nil {
 			return err
 		}
 		pause = min(2*pause, longestPause)
-	}
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
