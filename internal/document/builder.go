@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +15,10 @@ type builder struct {
 	*source
 	textField string // see Options.TextField
 	reserved  string // see Record.reserved
-	checkOnly bool   // gather no fields
+	screen    screen
+	checkOnly bool // gather no fields
+	counting  bool // only count them, in counted
+	counted   int
 
 	fields  []entity.Field
 	places  []place
@@ -83,7 +87,11 @@ func (b *builder) classify(v value, rule fields.Rule) (f entity.Field, ok bool) 
 		return f, false
 	}
 	f.Kind, f.Type = rule.Resolve(v.text)
-	return f, f.Kind != entity.Structure
+	if b.counting && f.Kind != entity.Structure {
+		b.counted++
+		b.overflow, b.anchors = b.counted > maxFields, b.anchors[:0]
+	}
+	return f, f.Kind != entity.Structure && !b.counting
 }
 
 func isBlank(s string) bool {
@@ -113,6 +121,25 @@ func (b *builder) addValue(v value, rule fields.Rule, path, label string) {
 		f.Path, f.Label = path, label
 		b.add(f, v)
 	}
+}
+
+// gather calls parse to add a record's fields. If they may be too many it first
+// counts them, so that a refusal costs no memory.
+func (b *builder) gather(mayOverflow bool, parse func() error) error {
+	if mayOverflow && b.textField == "" {
+		b.counting, b.counted = true, 0
+		err := cmp.Or(parse(), b.tooManyFields())
+		b.counting = false
+		if b.reset(); err != nil {
+			return err
+		}
+	}
+	return parse()
+}
+
+// mayOverflow is a quick test of a text in which each value comes with one of two marks.
+func mayOverflow(text, mark, other string) bool {
+	return len(text) > maxFields && strings.Count(text, mark)+strings.Count(text, other) >= maxFields
 }
 
 func (b *builder) tooManyFields() error {

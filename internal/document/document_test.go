@@ -29,8 +29,19 @@ func sample(t testing.TB, name string) string {
 	return string(data)
 }
 
+// findAnn stands in for the detector on names.
+func findAnn(f entity.Field) []entity.Entity {
+	if !strings.Contains(f.Text, "Ann Lee") {
+		return nil
+	}
+	return []entity.Entity{{Type: entity.Person, Text: "Ann Lee", Score: 1}}
+}
+
 func tryRead(name, content string, opts Options) (*Reader, []*Record, error) {
 	r, err := NewReader(strings.NewReader(content), name, opts)
+	if err == nil {
+		r.ScreenNames(findAnn)
+	}
 	var records []*Record
 	for err == nil {
 		var rec *Record
@@ -279,6 +290,21 @@ func TestPathsHoldNoValues(t *testing.T) {
 		}
 		assert.Subset(t, texts, []string{"Ann Lee", "Acme Bank", "张三"}, name)
 	}
+}
+
+func TestTooManyValuesAreRefusedBeforeTheyAreKept(t *testing.T) {
+	for name, content := range map[string]string{
+		"a.json":  "[" + strings.Repeat("1,", maxFields) + "1]",
+		"a.jsonl": "[" + strings.Repeat("1,", maxFields) + "1]\n",
+		"a.xml":   "<a>" + strings.Repeat("x<b/>", maxFields+1) + "</a>",
+		"a.edi":   "UNH+1'" + strings.Repeat("XYZ"+strings.Repeat("+word", 100)+"'", maxFields/100+1) + "UNT+1+1'",
+	} {
+		r, _, err := tryRead(name, content, Options{})
+		assert.ErrorIs(t, err, ErrLimit, name)
+		assert.Less(t, cap(r.builder.fields), maxFields/10, name)
+	}
+	_, records := read(t, "a.json", `["`+strings.Repeat(",", maxFields)+`\n", 1]`, Options{})
+	assert.Len(t, records[0].Fields, 2, "a record that is counted and fits is then read")
 }
 
 func TestDeepPathsStayShortAndDistinct(t *testing.T) {

@@ -34,8 +34,13 @@ func newEDIParser(d *dialect) func(*builder) (parser, error) {
 
 func (p *ediParser) next() (*Record, error) {
 	for !p.done() {
-		syntax := p.syntax
-		end, err := p.message()
+		syntax, end := p.syntax, 0
+		// The window is this wide only for a message that has outgrown it several times.
+		err := p.gather(len(p.text) > 4*chunkBytes, func() (err error) {
+			p.syntax = syntax
+			end, err = p.message()
+			return err
+		})
 		if err == nil {
 			return p.finish(end)
 		}

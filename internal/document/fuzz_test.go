@@ -124,7 +124,8 @@ func FuzzXML(f *testing.F) {
 				return err == io.EOF && readsAs(XML)(s)
 			}
 		}
-	}, `<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><?p q?><a b='&#x41;'>x]<![CDATA[y]]]>&gt;<!--z-z--></a>`)
+	}, `<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><?p q?><a b='&#x41;'>x]<![CDATA[y]]]>&gt;<!--z-z--></a>`,
+		`<a xmlns:p="q"><p:ann_lee ann_lee="1" AnnLee="2">x</p:ann_lee></a>`)
 }
 
 func FuzzX12(f *testing.F) {

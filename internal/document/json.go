@@ -67,6 +67,10 @@ func skipSpace(text string, i int) int {
 
 // walk reads the one JSON value in text[start:end].
 func (w *jsonWalker) walk(start, end int) error {
+	return w.gather(mayOverflow(w.text[start:end], ",", ":"), func() error { return w.root(start, end) })
+}
+
+func (w *jsonWalker) root(start, end int) error {
 	w.base, w.path = start, w.path[:0]
 	if w.encoding == nil {
 		w.input = *bytes.NewBuffer(w.raw[start:end:end])
@@ -204,15 +208,18 @@ func (w *jsonWalker) enter(parent, i int, key value, child *fields.Node) {
 	if w.path = w.path[:parent]; parent > 0 {
 		w.path = append(w.path, '.')
 	}
-	if child.Familiarity >= fields.Identifier || w.textField != "" {
+	if child.Familiarity == fields.Known || w.textField != "" {
 		w.path = append(w.path, key.text...)
 		return
 	}
-	name := len(w.path)
-	w.path = w.path.position(i)
-	w.addValue(key, nil, append(w.path, "#key"...).name(len(w.fields)), "")
-	if child.Familiarity == fields.Plausible {
-		w.path = append(w.path[:name], key.text...)
+	n := w.naming(key.text, child.Familiarity)
+	if n.isField {
+		w.addValue(key, n.rule, append(w.path.position(i), keyMark...).name(len(w.fields)), "")
+	}
+	if n.inPaths {
+		w.path = append(w.path, key.text...)
+	} else {
+		w.path = w.path.position(i)
 	}
 }
 

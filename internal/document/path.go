@@ -8,6 +8,9 @@ import (
 // maxPathBytes keeps a deep document's paths from outgrowing the document.
 const maxPathBytes = 320
 
+// keyMark ends the path of a name that is itself a field.
+const keyMark = "#key"
+
 // A path is the way from the root of a JSON or XML document to the parser's place.
 type path []byte
 

@@ -61,7 +61,7 @@ func Formats() []string { return slices.Sorted(maps.Keys(parsers)) }
 // A Reader yields the records of one document.
 type Reader struct {
 	format    string
-	source    *source
+	builder   *builder
 	parser    parser
 	container []byte
 	count     int
@@ -83,10 +83,10 @@ func NewReader(r io.Reader, name string, opts Options) (*Reader, error) {
 	if err := s.read(chunkBytes); err != nil {
 		return nil, err
 	}
-	reader := &Reader{format: format, source: s}
+	reader := &Reader{format: format, builder: &builder{source: s, textField: opts.TextField}}
 	err := reader.prepare(s, opts)
 	if err == nil {
-		reader.parser, err = parsers[reader.format](&builder{source: s, textField: opts.TextField})
+		reader.parser, err = parsers[reader.format](reader.builder)
 	}
 	if err != nil {
 		return nil, err
@@ -125,7 +125,7 @@ func (r *Reader) Format() string { return r.format }
 
 // Encoding names the encoding of the records' Raw, as [Decode] takes it. Ask after
 // the last record: EDI counts as UTF-8 until a byte shows that it is not.
-func (r *Reader) Encoding() string { return encodingName(r.source.encoding) }
+func (r *Reader) Encoding() string { return encodingName(r.builder.encoding) }
 
 // Container is the original file if that is a workbook or a PDF, and else nil.
 func (r *Reader) Container() []byte { return r.container }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"sort"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -50,13 +51,15 @@ type anchor struct {
 type form uint8
 
 const (
-	plainForm      form = iota
-	numberForm          // a JSON number
-	cellForm            // a table's cell, which must not become a formula
-	markupForm          // XML character data
-	commentForm         // an XML comment, which must not hold "--"
-	fixedWidthForm      // an element of X12's ISA segment
-	countedForm         // EDI binary data; the place starts at its length
+	plainForm         form = iota
+	numberForm             // a JSON number
+	cellForm               // a table's cell, which must not become a formula
+	markupForm             // XML character data
+	commentForm            // an XML comment, which must not hold "--"
+	elementNameForm        // in a start or end tag
+	attributeNameForm      // which must differ from the element's other attributes
+	fixedWidthForm         // an element of X12's ISA segment
+	countedForm            // EDI binary data; the place starts at its length
 )
 
 // Cut gives the range of Raw that holds e, and bytes that show placeholder there
@@ -96,6 +99,10 @@ func (rec *Record) cutText(e entity.Entity, placeholder string) (start, end int,
 		if standIn == "" {
 			standIn = " "
 		}
+	case elementNameForm:
+		standIn = xmlName(placeholder)
+	case attributeNameForm:
+		standIn = xmlName(placeholder) + strconv.Itoa(e.Field)
 	case fixedWidthForm:
 		// The padding goes with the value's last entity, to give its placeholder room.
 		if filled := len(strings.TrimRight(value, " ")); e.Start >= filled {
@@ -141,6 +148,16 @@ func closeMarkup(standIn string, wasOpen, isOpen bool, rest string) string {
 		standIn += " " // or the brackets would join into "]]>"
 	}
 	return standIn
+}
+
+// xmlName writes a placeholder as a name: [PERSON_1] is _PERSON_1_.
+func xmlName(placeholder string) string {
+	return strings.Map(func(r rune) rune {
+		if isAlphanumeric(r) {
+			return r
+		}
+		return '_'
+	}, placeholder)
 }
 
 func replaceAny(s, chars string) string {

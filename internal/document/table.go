@@ -134,6 +134,7 @@ func (t *table) addRow(b *builder, cells []value, prefix string) {
 		}
 	}
 	if n >= 2 && t.takeHeader(cells, n) {
+		t.addHeader(b, cells, prefix)
 		b.sawTextField = true
 		return
 	}
@@ -187,13 +188,32 @@ func labelOf(left []value, otherwise string) (string, fields.Rule) {
 // addHeading adds the nth row of the title or the header, but for the cells that
 // are plainly labels.
 func (t *table) addHeading(b *builder, n int, cells []value, prefix string) {
+	if n == t.header {
+		t.addHeader(b, cells, prefix)
+		return
+	}
 	for i, cell := range cells {
-		familiarity := fields.Recognise(strings.TrimSpace(cell.text))
-		if n < t.header && familiarity < fields.Known {
+		text := strings.TrimSpace(cell.text)
+		if familiarity := fields.Recognise(text); familiarity < fields.Known {
 			label, rule := labelOf(cells[:i], "")
+			if rule == nil {
+				rule = b.screenName(text, familiarity).rule
+			}
 			b.addValue(cell, rule, prefix+"title "+strconv.Itoa(n+1)+", "+columnPath(i), label)
-		} else if n == t.header && familiarity < fields.Identifier {
-			b.addValue(cell, nil, prefix+"header, "+columnPath(i), "")
+		}
+	}
+}
+
+// addHeader adds the headers that may be data, and takes them out of their columns' paths.
+func (t *table) addHeader(b *builder, cells []value, prefix string) {
+	for i, cell := range cells {
+		name := strings.TrimSpace(cell.text)
+		n := b.naming(name, fields.Recognise(name))
+		if !n.inPaths {
+			t.column(i).path = columnPath(i)
+		}
+		if n.isField {
+			b.addValue(cell, n.rule, prefix+"header, "+columnPath(i), "")
 		}
 	}
 }

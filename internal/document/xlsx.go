@@ -151,10 +151,10 @@ func (p *xlsxParser) heading(name string) (*Record, error) {
 	for i, property := range properties {
 		p.addValue(p.valueOf(property), nil, "properties!"+labels[i], labels[i])
 	}
-	if fields.Recognise(name) == fields.Known {
+	if familiarity := fields.Recognise(name); familiarity == fields.Known {
 		p.prefix = name + "!"
 	} else {
-		p.addValue(p.valueOf(sheet), nil, p.prefix+"name", "")
+		p.addValue(p.valueOf(sheet), p.screenName(name, familiarity).rule, p.prefix+"name", "")
 	}
 	for i, row := range p.layout.rows {
 		p.table.addHeading(p.builder, i, p.values(row), p.prefix)

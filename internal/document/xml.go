@@ -23,6 +23,7 @@ type element struct {
 	name    string // with its prefix
 	node    *fields.Node
 	rule    fields.Rule
+	hidden  fields.Rule // types the name, if that is an entity
 	id      int32
 	start   int
 	pathLen int // of its parent's path
@@ -34,8 +35,8 @@ type element struct {
 
 func newXMLParser(b *builder) (parser, error) {
 	b.reserved = `<>&"'?`
-	p := &xmlParser{builder: b}
-	return &wholeParser{b, p.document}, nil
+	parse := func() error { return (&xmlParser{builder: b}).document() }
+	return &wholeParser{b, func() error { return b.gather(mayOverflow(b.text, "<", "="), parse) }}, nil
 }
 
 // checkXML checks the syntax and depth of a source that has been read whole.
@@ -110,7 +111,8 @@ func (p *xmlParser) startTag() error {
 	p.elements++
 	e.id, e.node = p.elements, parent.node.Child(scope.standard, local)
 	e.rule = e.node.Rule
-	p.path = step(append(p.path, '/'), e.node, local, p.position(parent, local))
+	p.path, e.hidden = p.step(append(p.path, '/'), e.node, local, p.position(parent, local))
+	p.addName(p.path, e.hidden, e.start+len("<"), e.name, elementNameForm)
 	p.addAttributes(&e)
 	if p.open = append(p.open, e); empty {
 		p.closeElement()
@@ -118,15 +120,27 @@ func (p *xmlParser) startTag() error {
 	return nil
 }
 
-// step extends a path by the nth child of a name.
-func step(p path, node *fields.Node, name string, n int32) path {
-	if node.Familiarity == fields.Data {
+// step extends a path by the nth child of a name. If the name is an entity, it
+// also gives the rule that types it.
+func (p *xmlParser) step(to path, node *fields.Node, name string, n int32) (_ path, hidden fields.Rule) {
+	if node.Standard == nil {
+		hidden = p.screenName(name, node.Familiarity).rule
+	}
+	if hidden != nil || node.Familiarity == fields.Data {
 		name = "*"
 	}
-	if p = append(p, name...); n > 1 {
-		p = p.index(int(n))
+	if to = append(to, name...); n > 1 {
+		to = to.index(int(n))
 	}
-	return p
+	return to, hidden
+}
+
+// addName adds the name that is written at an offset, less its prefix, if a rule types it.
+func (p *xmlParser) addName(of path, rule fields.Rule, at int, name string, f form) {
+	if rule != nil {
+		_, local := splitName(name)
+		p.addValue(p.verbatim(at+len(name)-len(local), at+len(name), f), rule, append(of, keyMark...).name(len(p.fields)), "")
+	}
 }
 
 func (p *xmlParser) addAttributes(e *element) {
@@ -145,8 +159,10 @@ func (p *xmlParser) addAttributes(e *element) {
 				e.rule = rule
 			}
 		}
+		path, hidden := p.step(append(p.path, "/@"...), node, local, 1)
+		p.addName(path, hidden, a.at, a.name, attributeNameForm)
 		if f, ok := p.classify(a.value, node.Rule); ok {
-			f.Path, f.Label = step(append(p.path, "/@"...), node, local, 1).name(len(p.fields)), node.Label
+			f.Path, f.Label = path.name(len(p.fields)), node.Label
 			p.add(f, a.value)
 		}
 	}
@@ -169,6 +185,7 @@ func (p *xmlParser) endTag() error {
 	if len(p.open) == 1 || name != p.top().name {
 		return p.invalid(start, "an end tag does not match the open element")
 	}
+	p.addName(p.path, p.top().hidden, start+len("</"), name, elementNameForm)
 	p.closeElement()
 	return nil
 }

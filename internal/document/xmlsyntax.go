@@ -13,6 +13,7 @@ const (
 )
 
 type attribute struct {
+	at   int // where the name starts
 	name string
 	value
 }
@@ -65,7 +66,8 @@ func (p *xmlParser) attributes() (emptyElement bool, err error) {
 		if emptyElement = p.skip("/>"); emptyElement || p.skip(">") {
 			return emptyElement, nil
 		}
-		a := attribute{name: p.name()}
+		a := attribute{at: p.at}
+		a.name = p.name()
 		if p.at = skipSpace(p.text, p.at); a.name == "" || !p.skip("=") {
 			return false, p.invalid(p.at, "a tag is not closed, or an attribute has no value")
 		}

@@ -75,8 +75,11 @@ func isProgramName(key string, hasKnownWord bool) bool {
 func IsValue(s string) bool {
 	digits := countDigits(s)
 	return digits > 0 && (longestNumber(s) >= 5 || digits >= count(s, unicode.IsLetter) || digits >= 6) ||
-		isEmail(s) || isURL(s) || hasLegalForm(s)
+		isMailbox(s) || isURL(s) || hasLegalForm(s)
 }
+
+// isMailbox accepts an e-mail address, also with its dots replaced, as stores that forbid them in keys do.
+func isMailbox(s string) bool { return strings.IndexByte(s, '@') > 0 && !strings.Contains(s, " ") }
 
 // hasLegalForm reports whether s ends as the name of a company does.
 func hasLegalForm(s string) bool {

@@ -78,3 +78,14 @@ func TestTablesAreConsistent(t *testing.T) {
 		assert.True(t, classes[pair[0]] && classes[pair[1]], "%v has a class without words", pair)
 	}
 }
+
+func TestSpellings(t *testing.T) {
+	for name, want := range map[string][]string{
+		"john_smith": {"John Smith"}, "JOHN.SMITH": {"John Smith"}, "billSmith": {"Bill Smith", "Smith"},
+		"acct_12345678": {"Acct 12345678", "12345678"}, "max_retries": {"Retries"}, "张三": {"张三"},
+		"unit_price": nil, "2026-03-04": nil, "Ann Lee": nil, "ann@example.com": nil, "_": nil,
+	} {
+		assert.Equal(t, want, Spellings(name), name)
+	}
+	assert.Equal(t, Data, Recognise("ann@work,com"))
+}

@@ -36,6 +36,9 @@ type reading struct {
 	fits func(string) bool // nil if every value does
 }
 
+// Always is the rule that gives every value one type.
+func Always(typ string) Rule { return Rule{{kind: entity.Typed, typ: typ}} }
+
 // Resolve says what a field with this rule and value is.
 func (r Rule) Resolve(value string) (entity.Kind, string) {
 	value = strings.TrimSpace(value)

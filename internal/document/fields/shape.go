@@ -176,4 +176,7 @@ func isEncodedFile(s string) bool {
 	return len(s) >= 64 && !strings.Contains(first, "\n") && strings.ToLower(first) != first && strings.ToUpper(s) != s
 }
 
-const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+const (
+	letters        = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	base64Alphabet = letters + "0123456789+/="
+)

@@ -87,7 +87,8 @@ func (n *Node) newChild(standard *Standard, name string) *Node {
 		child.HoldsPair = true
 	}
 	if standard.describe(child) {
-		if strings.Trim(name, "_@:ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") != "" {
+		// A pattern such as * matches any name, so only those written as a standard's are taken on trust.
+		if !isPascalCase(strings.TrimLeft(name[strings.LastIndexByte(name, ':')+1:], "_@")) {
 			child.Familiarity = Recognise(name)
 		}
 		return child
@@ -102,6 +103,10 @@ func (n *Node) newChild(standard *Standard, name string) *Node {
 	}
 	child.Key = n.Key.Child(name[strings.LastIndexByte(name, ':')+1:])
 	return child
+}
+
+func isPascalCase(name string) bool {
+	return name == "" || isUpper(name[0]) && strings.Trim(name, letters) == ""
 }
 
 // Pair is the node of a value that a sibling or an attribute names, as in

@@ -73,7 +73,7 @@ func split(key string) []string {
 	}
 	for i, r := range key {
 		switch {
-		case r == '#' || r == '%' || r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r):
+		case r == '#' || r == '%' || isHan(r):
 			flush(i)
 			words = append(words, key[i:i+utf8.RuneLen(r)])
 		case !unicode.IsLetter(r):
