@@ -15,7 +15,7 @@ type Value struct {
 
 // A Record is what a reader may see of one record.
 type Record struct {
-	// Number counts from 1. A table's title and header come first, as number 0.
+	// Number counts from 1. A table's title and header, or EDI's envelope headers, come first as number 0.
 	Number int
 
 	opened   *seal.Opened

@@ -156,6 +156,10 @@ func sealRecords(header *seal.Header, run []model.Scanned) sealedBatch {
 		}
 		contents[i] = seal.Content{Raw: s.Record.Raw, Values: values}
 	}
-	seeds := chaincode.Seeds{Types: append(slices.Sorted(maps.Keys(counts)), entity.Body), Seeds: random(len(run) * seal.Size)}
-	return sealedBatch{header.Seal(run[0].Record.Number, seeds.Seeds, contents), seeds, counts}
+	first := run[0].Record.Number
+	if n := run[0].Record.Preamble; n > 0 {
+		first, contents = 0, splitPreamble(contents, n)
+	}
+	seeds := chaincode.Seeds{Types: append(slices.Sorted(maps.Keys(counts)), entity.Body), Seeds: random(len(contents) * seal.Size)}
+	return sealedBatch{header.Seal(first, seeds.Seeds, contents), seeds, counts}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"sealbook/internal/document"
 	"sealbook/internal/entity"
 	"sealbook/internal/seal"
 )
@@ -14,7 +15,8 @@ import (
 // WriteDocument writes the document as the reader may see it, which needs the
 // body. whole reports that nothing was withheld or erased, and so that w has the
 // original byte for byte. Otherwise sealed entities have stand-ins, erased
-// records are left out, and a workbook or PDF comes as text.
+// records are left out, EDI's trailers count what is left, and a workbook or
+// PDF comes as text.
 func (o *Opening) WriteDocument(ctx context.Context, w io.Writer) (whole bool, err error) {
 	if !o.HasBody() {
 		return false, errorf(ErrDenied, "%s may see some entities of document %s, but not its body", o.client.Identity(), o.Document)
@@ -23,6 +25,10 @@ func (o *Opening) WriteDocument(ctx context.Context, w io.Writer) (whole bool, e
 	seed := seal.NewOriginalSeed()
 	whole = true
 	var out []byte
+	var mender *document.Mender
+	if len(o.Erased) > 0 {
+		mender = document.NewMender(header.Format)
+	}
 	for b, err := range o.batches(ctx) {
 		if err != nil {
 			return false, err
@@ -31,9 +37,7 @@ func (o *Opening) WriteDocument(ctx context.Context, w io.Writer) (whole bool, e
 			if whole = whole && r != nil && r.opened.Share != nil; whole && header.Original {
 				seed.Add(r.opened.Share)
 			}
-			if r != nil {
-				out = r.AppendBytes(out)
-			}
+			out = appendRecord(out, r, mender)
 		}
 		if header.Original {
 			if b.records != nil {
@@ -51,7 +55,23 @@ func (o *Opening) WriteDocument(ctx context.Context, w io.Writer) (whole bool, e
 		}
 		out = out[:0]
 	}
-	return whole, nil
+	if mender != nil {
+		_, err = w.Write(mender.Close(nil))
+	}
+	return whole, err
+}
+
+// appendRecord appends a record, which is nil if it is erased, through the mender if there is one.
+func appendRecord(out []byte, r *Record, mender *document.Mender) []byte {
+	switch {
+	case r != nil && mender != nil:
+		return mender.Append(out, r.AppendBytes(nil))
+	case r != nil:
+		return r.AppendBytes(out)
+	case mender != nil:
+		mender.Skip()
+	}
+	return out
 }
 
 func (b openedBatch) attachmentKey() (key [seal.Size]byte, released bool) {

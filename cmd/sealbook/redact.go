@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"os"
 
@@ -33,11 +32,7 @@ get the same placeholder. A PDF comes out as text. An entity that the detector m
 }
 
 func redact(ctx context.Context, detector *model.Detector, r *document.Reader) error {
-	out := bufio.NewWriterSize(os.Stdout, outputBuffer)
 	status := outputProgress()
 	defer status.Clear()
-	if err := detector.Redact(ctx, r, out, func(record int) { status.Printf("redacted %d records", record) }); err != nil {
-		return err
-	}
-	return out.Flush()
+	return detector.Redact(ctx, r, os.Stdout, func(record int) { status.Printf("redacted %d records", record) })
 }

@@ -20,11 +20,12 @@ type builder struct {
 	counting  bool // only count them, in counted
 	counted   int
 
-	fields  []entity.Field
-	places  []place
-	anchors []anchor
-	decoded []byte // of the value being unescaped
-	inCDATA bool
+	fields   []entity.Field
+	places   []place
+	anchors  []anchor
+	decoded  []byte // of the value being unescaped
+	inCDATA  bool
+	preamble int // see Record.Preamble; an offset into text
 	// sawTextField is set even if that field was blank.
 	sawTextField bool
 	overflow     bool

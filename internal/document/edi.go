@@ -1,7 +1,9 @@
 package document
 
 import (
+	"cmp"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,10 +28,8 @@ type item struct {
 	value
 }
 
-func newEDIParser(d *dialect) func(*builder) (parser, error) {
-	return func(b *builder) (parser, error) {
-		return &ediParser{builder: b, dialect: d, syntax: d.defaults, items: make([]item, 0, 20), counts: map[string]int{}}, nil
-	}
+func (d *dialect) newParser(b *builder) *ediParser {
+	return &ediParser{builder: b, dialect: d, syntax: d.defaults, items: make([]item, 0, 20), counts: map[string]int{}}
 }
 
 func (p *ediParser) next() (*Record, error) {
@@ -66,28 +66,24 @@ func (p *ediParser) message() (end int, err error) {
 		}
 		if at == len(p.text) {
 			if opened >= 0 && (!closed || cut) {
-				return 0, p.malformed(opened, "the message that starts here has no %s segment; the file is cut short", p.closers[0])
+				return 0, p.malformed(opened, "the message that starts here has no %s segment; the file is cut short", p.closers[messageLevel])
 			}
 			return at, nil
 		}
 		tag := tagAt(p.text[at:])
-		if opened >= 0 && isOneOf(tag, p.openers) {
+		if opened >= 0 && slices.Contains(p.openers, tag) {
 			return at, nil
 		}
-		if tag == p.openers[0] {
-			opened = at
+		if tag == p.openers[messageLevel] {
+			opened, p.preamble = at, at
 		}
-		closed = closed || opened >= 0 && isOneOf(tag, p.closers)
+		closed = closed || opened >= 0 && slices.Contains(p.closers, tag)
 		if at, err = p.segment(at, tag); err != nil {
 			return 0, err
 		}
-		cut = at == len(p.text) && !isOneOf(tag, p.closers)
+		cut = at == len(p.text) && !slices.Contains(p.closers, tag)
 	}
 	return 0, p.tooManyFields()
-}
-
-func isOneOf(tag string, tags [4]string) bool {
-	return tag != "" && (tag == tags[0] || tag == tags[1] || tag == tags[2] || tag == tags[3])
 }
 
 // skipFiller passes what editors and transfers leave between segments.
@@ -123,8 +119,8 @@ func tagAt(text string) string {
 
 // segment adds the fields of the segment at the given offset and returns its end.
 func (p *ediParser) segment(at int, tag string) (end int, err error) {
-	if p.syntax.special == nil && !isOneOf(tag, p.openers) {
-		return 0, p.malformed(at, "the file must start with a %s or %s segment", p.openers[2], p.openers[0])
+	if p.syntax.special == nil && !slices.Contains(p.openers, tag) {
+		return 0, p.malformed(at, "the file must start with a %s or %s segment", p.openers[interchangeLevel], p.openers[messageLevel])
 	}
 	if syntax, size, ok := p.readSyntax(p.text[at:], tag, p.syntax); !ok {
 		return 0, p.malformed(at, "the %s segment does not give usable separators", tag)
@@ -152,14 +148,22 @@ func (p *ediParser) segment(at int, tag string) (end int, err error) {
 	return end, nil
 }
 
-func (p *ediParser) valueAt(at fields.Position) string {
+// itemAt finds a qualifier or a control value, which are among a segment's first items.
+func (p *ediParser) itemAt(at fields.Position) value {
 	for _, it := range p.items[:min(len(p.items), 64)] {
 		if it.Position == at {
-			return strings.TrimSpace(it.text)
+			return it.value
 		}
 	}
-	return ""
+	return value{}
 }
+
+// element gives the first component of an element of the current segment.
+func (p *ediParser) element(n int32) value {
+	return p.itemAt(fields.Position{Element: n, Component: 1})
+}
+
+func (p *ediParser) valueAt(at fields.Position) string { return strings.TrimSpace(p.itemAt(at).text) }
 
 // pathOf gives NAD[2].4.1 for the first component of the second NAD's fourth element.
 func (p *ediParser) pathOf(tag string, at fields.Position) string {
@@ -251,17 +255,12 @@ func (p *ediParser) item(start, end int, escaped bool) value {
 
 // binary reads X12's binary data, whose length is the element before it.
 func (p *ediParser) binary(at int, position fields.Position) (int, error) {
-	return p.counted(at, position, p.items[len(p.items)-1], func(rest string) bool { return rest == "" || p.syntax.ends(rest) })
+	return p.counted(at, position, p.items[len(p.items)-1].value, func(rest string) bool { return rest == "" || p.syntax.ends(rest) })
 }
 
 // object reads the bytes between EDIFACT's UNO and UNP segments.
 func (p *ediParser) object(at int) (int, error) {
-	length := p.items[len(p.items)-1]
-	for _, it := range p.items {
-		if it.Position == (fields.Position{Element: 4, Component: 1}) {
-			length = it
-		}
-	}
+	length := cmp.Or(p.element(4), p.items[len(p.items)-1].value)
 	return p.counted(at, fields.Position{Element: 99, Component: 1}, length, func(rest string) bool {
 		return strings.HasPrefix(strings.TrimLeft(rest[:min(len(rest), 8)], "\r\n"), "UNP")
 	})
@@ -269,7 +268,7 @@ func (p *ediParser) object(at int) (int, error) {
 
 // counted reads data that may hold any separator. A change of encoding or line
 // ends makes its stated length wrong, so it runs on until what follows is right.
-func (p *ediParser) counted(at int, position fields.Position, length item, follows func(string) bool) (int, error) {
+func (p *ediParser) counted(at int, position fields.Position, length value, follows func(string) bool) (int, error) {
 	n, err := strconv.Atoi(length.text)
 	if err != nil || n < 0 || n > maxRecordBytes {
 		return 0, p.malformed(at, "binary data has no usable length")

@@ -11,23 +11,32 @@ import (
 // headerBytes is enough to hold an interchange's header and the segment after it.
 const headerBytes = 512
 
+// The levels of nesting in an EDI file.
+const (
+	messageLevel = iota
+	groupLevel
+	interchangeLevel
+)
+
 // A dialect is what differs between X12 and EDIFACT.
 type dialect struct {
 	directory func() *fields.Directory
 	// openers are the tags that start a message or an envelope, and closers
-	// those that show a message to be complete. The message's own comes first.
-	openers, closers [4]string
-	defaults         ediSyntax
+	// those that show a message to be complete. They start with one for each level.
+	openers, closers []string
+	// references are the elements of the openers that hold their control numbers.
+	references []int32
+	defaults   ediSyntax
 	// readSyntax gives the separators in force from a segment on. size is that
 	// of a segment that does nothing but declare them.
 	readSyntax func(text, tag string, current ediSyntax) (s ediSyntax, size int, ok bool)
 }
 
 var (
-	x12 = &dialect{fields.X12, [4]string{"ST", "GS", "ISA"}, [4]string{"SE", "GE", "IEA"},
-		ediSyntax{terminator: "~"}, readX12Syntax}
-	edifact = &dialect{fields.EDIFACT, [4]string{"UNH", "UNG", "UNB", "UNA"}, [4]string{"UNT", "UNE", "UNZ", "UNS"},
-		ediSyntax{terminator: "'"}, readEDIFACTSyntax}
+	x12 = &dialect{fields.X12, []string{"ST", "GS", "ISA"}, []string{"SE", "GE", "IEA"},
+		[]int32{2, 6, 13}, ediSyntax{terminator: "~"}, readX12Syntax}
+	edifact = &dialect{fields.EDIFACT, []string{"UNH", "UNG", "UNB", "UNA"}, []string{"UNT", "UNE", "UNZ", "UNS"},
+		[]int32{1, 5, 5}, ediSyntax{terminator: "'"}, readEDIFACTSyntax}
 )
 
 type ediSyntax struct {

@@ -126,6 +126,14 @@ func (rec *Record) undecodable() int {
 	return bad
 }
 
+// encodingMark is the length in rec.text of a byte-order mark without which the file is unreadable.
+func (rec *Record) encodingMark() int {
+	if rec.encoding != nil && strings.HasPrefix(rec.text, byteOrderMark) {
+		return len(byteOrderMark)
+	}
+	return 0
+}
+
 func (rec *Record) encode(text string) []byte {
 	if rec.encoding == nil {
 		return []byte(text)

@@ -47,12 +47,12 @@ var parsers = map[string]func(*builder) (parser, error){
 	JSON:      newJSONParser,
 	JSONLines: newJSONLinesParser,
 	CSV:       func(b *builder) (parser, error) { return newDelimitedParser(b, ',') },
+	TSV:       func(b *builder) (parser, error) { return newDelimitedParser(b, '\t') },
 	XLSX:      newXLSXParser,
 	PDF:       newPDFParser,
 	XML:       newXMLParser,
-	X12:       newEDIParser(x12),
-	EDIFACT:   newEDIParser(edifact),
-	TSV:       func(b *builder) (parser, error) { return newDelimitedParser(b, '\t') },
+	X12:       func(b *builder) (parser, error) { return x12.newParser(b), nil },
+	EDIFACT:   func(b *builder) (parser, error) { return edifact.newParser(b), nil },
 }
 
 // Formats lists the formats that can be read.
@@ -64,6 +64,7 @@ type Reader struct {
 	builder   *builder
 	parser    parser
 	container []byte
+	started   bool
 	count     int
 	err       error
 }
@@ -141,7 +142,10 @@ func (r *Reader) Next() (*Record, error) {
 		r.err = err
 		return nil, err
 	}
-	if rec.Number != 0 {
+	if b := r.builder; !r.started && rec.Number != 0 && !b.done() {
+		rec.Preamble = rec.rawOffset(max(b.preamble, rec.encodingMark()))
+	}
+	if r.started = true; rec.Number != 0 {
 		r.count++
 		rec.Number = r.count
 	}

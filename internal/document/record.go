@@ -20,6 +20,9 @@ type Record struct {
 	Line int
 	// Raw is the record's share of the file. Do not change it.
 	Raw []byte
+	// Preamble is how many bytes at the start of Raw the records after it need too:
+	// EDI's envelope headers, or UTF-16's byte-order mark. Only the first record has one.
+	Preamble int
 	// Fields are the values in the order of Raw, without blanks and structure.
 	Fields []entity.Field
 
