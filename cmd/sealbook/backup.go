@@ -1,77 +1,106 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"sealbook/internal/durable"
 	"sealbook/internal/report"
 	"sealbook/network/backup"
 	"sealbook/network/home"
 )
+
+// passphraseVariable is no flag, since other users can see a process's arguments.
+const passphraseVariable = "SEALBOOK_BACKUP_PASSPHRASE"
 
 func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Copy the home, even while it is in use, into one private file",
 		Long: `Copy the home, even while it is in use, into one private file, or to stdout for "-".
-
-The backup is not encrypted. It holds the home's private keys, and the seeds of
-records that you erase later.`,
+It holds the home's private keys. Set ` + passphraseVariable + ` to encrypt it.`,
 		Example: "  sealbook backup home.tar.gz",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := home.Locate(a.home)
-			if err != nil {
-				return err
+			// An empty value is more likely a script's slip than a wish for no encryption.
+			passphrase, encrypted := os.LookupEnv(passphraseVariable)
+			if encrypted && passphrase == "" {
+				return usagef("%s is empty; give it a passphrase, or unset it for a backup without encryption", passphraseVariable)
 			}
-			// Opening would make a new home, and a mistyped path would give a backup of nothing.
-			if _, err := os.Stat(filepath.Join(dir, home.ConfigFile)); err != nil {
-				return fmt.Errorf("there is no home to back up in %s: %w", dir, err)
-			}
-			h, err := home.Open(dir)
+			// A mistyped path must not give a backup of a new home.
+			h, err := home.OpenExisting(a.home)
 			if err != nil {
-				return err
+				return fmt.Errorf("there is no home to back up: %w", err)
 			}
 			var summary backup.Summary
-			write := func(w io.Writer) (err error) {
-				summary, err = backup.Write(cmd.Context(), h, w)
+			err = withSecretOutput(args[0], func(w io.Writer) (err error) {
+				if !encrypted {
+					summary, err = backup.Write(cmd.Context(), h, w)
+					return err
+				}
+				sealed, err := backup.Encrypt(w, passphrase)
+				if err != nil {
+					return err
+				}
+				if summary, err = backup.Write(cmd.Context(), h, sealed); err != nil {
+					return err
+				}
+				return sealed.Close()
+			})
+			if err != nil || args[0] == "-" {
 				return err
 			}
-			if args[0] == "-" {
-				return write(os.Stdout)
+			state := "it holds private keys, and " + passphraseVariable + " would encrypt it"
+			if encrypted {
+				state = "it is encrypted"
 			}
-			if err := durable.CreateFile(args[0], write); err != nil {
-				return err
-			}
-			return a.report(summary, "backed up %s of %s to %s; it holds private keys\n", report.Count(summary.Files, "file", "files"), dir, args[0])
+			return a.report(summary, "backed up %s of %s to %s; %s\n", report.Count(summary.Files, "file", "files"), h.Root(), args[0], state)
 		},
 	}
 }
 
+// withSecretOutput is [withOutput] that also makes private a file to which the shell has sent stdout.
+func withSecretOutput(name string, write func(io.Writer) error) error {
+	if info, err := os.Stdout.Stat(); name == "-" && err == nil && info.Mode().IsRegular() {
+		_ = os.Stdout.Chmod(0o600) // Another user's file, or one on a disk without modes, is as its owner wants it.
+	}
+	return withOutput(name, write)
+}
+
 func (a *app) restoreCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "restore FILE",
-		Short:   "Make a home from a backup, in an empty folder",
+	cmd := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Make a home from a backup, in an empty folder",
+		Long: `Make a home from a backup, in an empty folder. An encrypted backup needs ` + passphraseVariable + `.
+If the home that was backed up can still be read, what its embedded ledger has erased since stays erased.`,
 		Example: "  sealbook --home /srv/sealbook restore home.tar.gz",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			in := os.Stdin
-			if args[0] != "-" {
-				if in, err = os.Open(args[0]); err != nil {
-					return err
-				}
-				defer in.Close()
-			}
-			summary, err := backup.Restore(cmd.Context(), a.home, in)
-			if err != nil {
-				return inFile(args[0], err)
-			}
-			return a.report(summary, "restored %s\n", report.Count(summary.Files, "file", "files"))
-		},
 	}
+	from := cmd.Flags().String("erasures-from", "", "the `DIR` to which the home that was backed up has moved")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		in, err := openInput(args[0])
+		if err != nil {
+			return err
+		}
+		defer in.Close()
+		options := backup.RestoreOptions{Passphrase: os.Getenv(passphraseVariable), ErasuresFrom: *from}
+		summary, err := backup.RestoreWith(cmd.Context(), a.home, in, options)
+		if errors.Is(err, backup.ErrEncrypted) {
+			err = fmt.Errorf("%w; set %s", err, passphraseVariable)
+		}
+		if err != nil {
+			return inFile(args[0], err)
+		}
+		files := report.Count(summary.Files, "file", "files")
+		if summary.ErasuresFrom == "" {
+			fmt.Fprintln(os.Stderr, "The home that was backed up was not found, or cannot be read. Erase again whatever it erased after the backup.")
+			return a.report(summary, "restored %s\n", files)
+		}
+		return a.report(summary, "restored %s, less %s that %s has erased since\n",
+			files, report.Count(summary.Erased, "record", "records"), plain(summary.ErasuresFrom))
+	}
+	return cmd
 }

@@ -84,7 +84,7 @@ func backUpKeys(h *home.Home, org string, args []string) (*chaincode.Keyring, er
 	if err != nil {
 		return nil, err
 	}
-	return keyring, withOutput(args[0], func(w io.Writer) error {
+	return keyring, withSecretOutput(args[0], func(w io.Writer) error {
 		_, err := w.Write(keyring.Marshal())
 		return err
 	})

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,11 +53,7 @@ func (a *app) ledgerHint(err error) string {
 		return ""
 	}
 	// An offline check must not make a home just to give a hint.
-	dir, _ := home.Locate(a.home)
-	if _, err := os.Stat(filepath.Join(dir, string(home.Embedded))); err != nil {
-		return ""
-	}
-	h, err := home.Open(dir)
+	h, err := home.OpenExisting(a.home)
 	if err != nil {
 		return ""
 	}

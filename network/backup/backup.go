@@ -1,8 +1,8 @@
 // Package backup copies a home, while it is in use, into one archive, and
 // restores that archive elsewhere.
 //
-// The archive is a gzipped tar of the home's files. It is not encrypted, and
-// holds every private key and wrapping key of the home.
+// The archive is a gzipped tar of the home's files. It holds every private key
+// and wrapping key of the home, and [Encrypt] puts it under a passphrase.
 package backup
 
 import (
@@ -22,9 +22,6 @@ import (
 	"sealbook/network/localnet"
 )
 
-// formatName is the gzip header's comment, which marks and versions a backup.
-const formatName = "sealbook backup 1"
-
 // journalDir holds submissions that have not been acknowledged. Their files
 // change together while a submitter runs, and name paths of this machine.
 const journalDir = "journal"
@@ -35,6 +32,10 @@ const localNetworkDir = string(home.Local) + "/network/"
 type Summary struct {
 	Files int   `json:"files"`
 	Bytes int64 `json:"bytes"`
+	// ErasuresFrom is the home whose erasures a restore has repeated, if it had
+	// one, and Erased counts the records that the backup had not lost yet.
+	ErasuresFrom string `json:"erasuresFrom,omitempty"`
+	Erased       int    `json:"erased,omitempty"`
 }
 
 func (s *Summary) add(size int64) { s.Files, s.Bytes = s.Files+1, s.Bytes+size }
@@ -50,7 +51,7 @@ func Write(ctx context.Context, h *home.Home, w io.Writer) (Summary, error) {
 		return Summary{}, errors.New("the files of a running Fabric network cannot be copied consistently; run 'sealbook network down' first")
 	}
 	zip, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-	zip.Comment = formatName
+	zip.Header = newHeader(h.Root())
 	archive := archiver{ctx: ctx, files: os.DirFS(h.Root()), tar: tar.NewWriter(zip)}
 	err = h.Freeze(ctx, func() error { return fs.WalkDir(archive.files, ".", archive.visit) })
 	if err != nil {

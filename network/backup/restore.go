@@ -1,9 +1,7 @@
 package backup
 
 import (
-	"archive/tar"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -18,20 +16,31 @@ import (
 	"sealbook/network/home"
 )
 
-// ErrDamaged means that a file is not a whole backup.
-var ErrDamaged = errors.New("the backup is cut short or damaged")
+// RestoreOptions hold what some restores need besides the backup.
+type RestoreOptions struct {
+	// Passphrase opens a backup that went through [Encrypt].
+	Passphrase string
+	// ErasuresFrom is a later state of the home that was backed up. If it is
+	// empty, that home is looked for where it was, and need not be there.
+	ErasuresFrom string
+}
 
-// Restore makes a home from a backup, in the folder that [home.Locate] finds
-// for dir, which must be empty or absent. Nothing appears there unless the
-// whole backup is sound.
+// Restore is [RestoreWith] without options.
 func Restore(ctx context.Context, dir string, r io.Reader) (Summary, error) {
+	return RestoreWith(ctx, dir, r, RestoreOptions{})
+}
+
+// RestoreWith makes a home from a backup, in the folder that [home.Locate] finds
+// for dir, which must be empty or absent. Nothing appears there unless the whole
+// backup is sound, and has lost what the embedded ledger has erased since.
+func RestoreWith(ctx context.Context, dir string, r io.Reader, options RestoreOptions) (Summary, error) {
 	dir, err := home.Locate(dir)
 	if err != nil {
 		return Summary{}, err
 	}
-	zip, err := gzip.NewReader(contextReader{ctx, r})
-	if err != nil || zip.Comment != formatName {
-		return Summary{}, cmp.Or(ctx.Err(), errors.New("not a backup that this version of Sealbook can read; 'sealbook backup' writes one"))
+	zip, err := unpack(contextReader{ctx, r}, options.Passphrase)
+	if err != nil {
+		return Summary{}, cmp.Or(ctx.Err(), err)
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return Summary{}, err
@@ -52,6 +61,18 @@ func Restore(ctx context.Context, dir string, r io.Reader) (Summary, error) {
 		}
 		return Summary{}, err
 	}
+	if from := cmp.Or(options.ErasuresFrom, originOf(zip.Header)); from != "" {
+		erasures, err := readErasures(ctx, from)
+		if err == nil {
+			summary.ErasuresFrom = from
+			summary.Erased, err = repeatErasures(ctx, staging, erasures)
+		} else if options.ErasuresFrom == "" {
+			err = ctx.Err() // A home that is lost or damaged is the usual reason to restore.
+		}
+		if err != nil {
+			return Summary{}, fmt.Errorf("cannot repeat the erasures of %s: %w", from, err)
+		}
+	}
 	return summary, publish(staging, dir)
 }
 
@@ -64,58 +85,6 @@ func requireEmpty(dir string) error {
 		return fmt.Errorf("%s is not empty, and a restore overwrites nothing; move it away or name another folder with --home", dir)
 	}
 	return err
-}
-
-func extract(dir string, zip io.Reader) (summary Summary, err error) {
-	archive, folders := tar.NewReader(zip), []string{dir}
-	for {
-		header, err := archive.Next()
-		if err == io.EOF {
-			break
-		}
-		if err != nil {
-			return summary, err
-		}
-		name := strings.TrimSuffix(header.Name, "/")
-		local, err := filepath.Localize(name)
-		if err != nil || !belongs(name) {
-			return summary, ErrDamaged
-		}
-		switch path := filepath.Join(dir, local); header.Typeflag {
-		case tar.TypeDir:
-			folders, err = append(folders, path), os.Mkdir(path, 0o700)
-		case tar.TypeReg:
-			summary.add(header.Size)
-			err = extractFile(path, fs.FileMode(header.Mode)&0o700|0o600, archive)
-		default:
-			err = ErrDamaged
-		}
-		if err != nil {
-			return summary, err
-		}
-	}
-	// gzip checks its sum only at the end of the stream.
-	if _, err := io.Copy(io.Discard, zip); err != nil {
-		return summary, err
-	}
-	if _, err := os.Stat(filepath.Join(dir, home.ConfigFile)); err != nil {
-		return summary, ErrDamaged
-	}
-	for _, folder := range folders {
-		if err := durable.SyncDir(folder); err != nil {
-			return summary, err
-		}
-	}
-	return summary, nil
-}
-
-func extractFile(path string, mode fs.FileMode, content io.Reader) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(f, content)
-	return errors.Join(err, f.Sync(), f.Close())
 }
 
 // publish moves the ledgers' folders into place, and last the file that makes them a home.

@@ -90,6 +90,19 @@ func Open(dir string) (*Home, error) {
 	return h.For(c.Ledger), nil
 }
 
+// OpenExisting is [Open] for a caller that must not make a home. If there is
+// none, the error is [fs.ErrNotExist].
+func OpenExisting(dir string) (*Home, error) {
+	root, err := Locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(root, ConfigFile)); err != nil {
+		return nil, err
+	}
+	return Open(root)
+}
+
 // create can be repeated and raced: each step either finds its work done or
 // publishes it whole, and the configuration comes last.
 func (h *Home) create() (config, error) {
