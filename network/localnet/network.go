@@ -120,14 +120,20 @@ func (n *Network) launch(ctx context.Context, p plan, self string) (started []No
 	if err := n.linkBuilder(self); err != nil {
 		return nil, err
 	}
+	var stopped []Node
 	for _, node := range p.Nodes {
 		pid, err := n.pid(node)
 		if err != nil {
-			return started, err
+			return nil, err
 		}
-		if pid != 0 {
-			continue
+		if pid == 0 {
+			stopped = append(stopped, node)
 		}
+	}
+	if err := requirePorts(stopped); err != nil {
+		return nil, err
+	}
+	for _, node := range stopped {
 		if err := n.start(node, self, abort); err != nil {
 			return started, err
 		}

@@ -104,16 +104,24 @@ func TestInterruptedRestartStopsItsNodesAndKeepsTheData(t *testing.T) {
 	assert.ErrorIs(t, n.Up(t.Context(), Options{Peers: 1}), ErrOptions)
 }
 
-func TestTakenPortIsNamed(t *testing.T) {
-	fakeFabric(t, "exec sleep 600", "exec sleep 600")
+func TestTakenPortsAreNamedBeforeAnyNodeStarts(t *testing.T) {
+	pids := fakeFabric(t, "exec sleep 600", "exec sleep 600")
 	n := newNetwork(t)
 	p, err := n.create(Options{})
 	require.NoError(t, err)
-	last := p.Nodes[len(p.Nodes)-1]
-	listener, err := net.Listen("tcp", last.Address())
-	require.NoError(t, err)
-	defer listener.Close()
-	assert.ErrorContains(t, n.Up(t.Context(), Options{}), "peer0.org3 needs port "+strconv.Itoa(last.Port))
+	taken := map[string]int{"orderer0": p.Nodes[0].AdminPort, "peer0.org3": p.Nodes[len(p.Nodes)-1].Port}
+	for _, port := range taken {
+		listener, err := net.Listen("tcp", address(port))
+		require.NoError(t, err)
+		defer listener.Close()
+	}
+	err = n.Up(t.Context(), Options{})
+	for name, port := range taken {
+		assert.ErrorContains(t, err, name+" needs port "+strconv.Itoa(port))
+	}
+	assert.ErrorContains(t, err, "Stop that program")
+	assert.Empty(t, pids())
+	assert.DirExists(t, n.dir)
 }
 
 func TestDownSparesAProcessThatHasANodesOldID(t *testing.T) {

@@ -5,11 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"slices"
-	"strconv"
 )
 
 // The names on the local network.
@@ -22,10 +19,7 @@ const (
 // Orgs lists the organisations of the local network, by MSP ID.
 var Orgs = []string{"org1", "org2", "org3"}
 
-const (
-	planVersion = 1
-	loopback    = "127.0.0.1"
-)
+const planVersion = 1
 
 // ErrOptions means that a network cannot have the shape that was asked for.
 var ErrOptions = errors.New("wrong shape")
@@ -60,8 +54,6 @@ type Node struct {
 
 // Address returns where the node listens.
 func (n Node) Address() string { return address(n.Port) }
-
-func address(port int) string { return net.JoinHostPort(loopback, strconv.Itoa(port)) }
 
 // A plan is fixed when the network is made, since the channel's configuration
 // names the ports.
@@ -105,33 +97,6 @@ func newPlan(o Options) (plan, error) {
 }
 
 func serverName(org string) string { return "chaincode." + org }
-
-// freePorts picks from below the range that systems give to outgoing
-// connections, so that the ports are still free after a restart.
-func freePorts(count int) ([]int, error) {
-	const lowest, span = 20000, 10000
-	var (
-		ports []int
-		err   error
-	)
-	for _, offset := range rand.Perm(span) {
-		if err = checkFree(lowest + offset); err == nil {
-			ports = append(ports, lowest+offset)
-		}
-		if len(ports) == count {
-			return ports, nil
-		}
-	}
-	return nil, fmt.Errorf("no free ports on %s: %w", loopback, err)
-}
-
-func checkFree(port int) error {
-	listener, err := net.Listen("tcp", address(port))
-	if err != nil {
-		return err
-	}
-	return listener.Close()
-}
 
 func readPlan(path string) (plan, error) {
 	data, err := os.ReadFile(path)

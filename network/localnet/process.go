@@ -54,11 +54,6 @@ func findPrograms() (self string, err error) {
 // when the node dies, so a pid that another program has since been given is
 // never taken for it.
 func (n *Network) start(node Node, self string, exited func(error)) error {
-	for _, port := range []int{node.Port, node.AdminPort} {
-		if err := checkFree(port); err != nil {
-			return fmt.Errorf("%s needs port %d, which the channel's configuration fixes; stop the program that uses it: %w", node.Name, port, err)
-		}
-	}
 	dir := n.NodeDir(node.Name)
 	log, err := os.OpenFile(filepath.Join(dir, logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
