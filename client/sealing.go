@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/hex"
 	"iter"
 	"maps"
@@ -47,7 +46,7 @@ func (c *Client) sealToJournal(ctx context.Context, j *job, doc Document, opts S
 	if err != nil {
 		return err
 	}
-	salt := random(seal.Size)
+	salt := seal.Random(seal.Size)
 	fingerprint := c.fingerprint(salt, doc, opts, detector)
 	doc.Content = observe(doc.Content, fingerprint)
 	r, err := doc.reader()
@@ -82,7 +81,7 @@ func (c *Client) sealToJournal(ctx context.Context, j *job, doc Document, opts S
 		opts.Progress("sealed", w.submission.Records)
 	}
 	if header.Original {
-		seeds := chaincode.Seeds{Types: []string{entity.Attachment}, Seeds: random(seal.Size)}
+		seeds := chaincode.Seeds{Types: []string{entity.Attachment}, Seeds: seal.Random(seal.Size)}
 		b := header.SealOriginal(w.submission.Records+1, original, seeds.Seeds, r.Container())
 		if err := w.add(sealedBatch{Batch: b, seeds: seeds}); err != nil {
 			return err
@@ -100,19 +99,13 @@ func newHeader(owner string, r *document.Reader, detector *model.Detector) *seal
 	builtin := entity.Builtin()
 	return &seal.Header{
 		Owner:    owner,
-		Document: hex.EncodeToString(random(16)),
+		Document: hex.EncodeToString(seal.Random(16)),
 		Format:   r.Format(),
 		Encoding: r.Encoding(),
 		Model:    detector.ID(),
 		Types:    slices.DeleteFunc(slices.Clone(detector.Types()), func(t string) bool { return slices.Contains(builtin, t) }),
 		Original: r.Container() != nil,
 	}
-}
-
-func random(n int) []byte {
-	b := make([]byte, n)
-	rand.Read(b)
-	return b
 }
 
 // runs groups records into the runs that become batches.
@@ -160,6 +153,6 @@ func sealRecords(header *seal.Header, run []model.Scanned) sealedBatch {
 	if n := run[0].Record.Preamble; n > 0 {
 		first, contents = 0, splitPreamble(contents, n)
 	}
-	seeds := chaincode.Seeds{Types: append(slices.Sorted(maps.Keys(counts)), entity.Body), Seeds: random(len(contents) * seal.Size)}
+	seeds := chaincode.Seeds{Types: append(slices.Sorted(maps.Keys(counts)), entity.Body), Seeds: seal.Random(len(contents) * seal.Size)}
 	return sealedBatch{header.Seal(first, seeds.Seeds, contents), seeds, counts}
 }

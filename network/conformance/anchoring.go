@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sealbook/chaincode"
+	"sealbook/internal/seal"
 	"sealbook/network"
 )
 
@@ -54,7 +55,7 @@ func depositAndAnchorCanBeRepeated(w *world) {
 	assert.Equal(w, first, network.Commit{TxID: entries[0].TxID, Block: entries[0].Block})
 
 	for _, change := range []func(*chaincode.Anchor){
-		func(a *chaincode.Anchor) { a.Root = random(len(a.Root)) },
+		func(a *chaincode.Anchor) { a.Root = seal.Random(len(a.Root)) },
 		func(a *chaincode.Anchor) { a.Parties = []chaincode.Party{{Org: strangerOrg, Role: "buyer"}} },
 		func(a *chaincode.Anchor) { a.ShareBody = true },
 	} {

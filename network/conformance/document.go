@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 
@@ -30,20 +29,20 @@ func Types() []string { return []string{entity.Address, entity.Money, entity.Cre
 
 // NewDocument makes a document of so many batches of so many records, numbered from 1.
 func NewDocument(owner string, keyring *chaincode.Keyring, batches, records int, parties ...chaincode.Party) (*Document, error) {
-	d := &Document{ID: chaincode.DocumentID{Owner: owner, ID: hex.EncodeToString(random(16))}}
+	d := &Document{ID: chaincode.DocumentID{Owner: owner, ID: hex.EncodeToString(seal.Random(16))}}
 	for index := range batches {
-		seeds := chaincode.Seeds{Types: Types(), Seeds: random(records * chaincode.SeedSize)}
+		seeds := chaincode.Seeds{Types: Types(), Seeds: seal.Random(records * chaincode.SeedSize)}
 		wrapped, err := keyring.Wrap(d.Batch(index), seeds)
 		if err != nil {
 			return nil, err
 		}
-		hashes := random(records * EntitiesPerRecord * chaincode.HashSize)
+		hashes := seal.Random(records * EntitiesPerRecord * chaincode.HashSize)
 		digest := sha256.Sum256(hashes)
 		d.Seeds = append(d.Seeds, seeds)
 		d.Deposits = append(d.Deposits, network.Deposit{Batch: d.Batch(index), Wrapped: wrapped})
 		d.Batches = append(d.Batches, network.Batch{Hashes: hashes, Anchor: chaincode.Anchor{
 			Batch: d.Batch(index), Batches: batches, First: 1 + index*records, Records: records,
-			Entities: records * EntitiesPerRecord, HashesDigest: digest[:], Root: random(sha256.Size), Parties: parties,
+			Entities: records * EntitiesPerRecord, HashesDigest: digest[:], Root: seal.Random(sha256.Size), Parties: parties,
 		}})
 	}
 	return d, nil
@@ -97,10 +96,4 @@ func (d *Document) request(key *chaincode.ReaderKey) chaincode.Request {
 // Release fetches the keys of a batch.
 func (r *Reader) Release(ctx context.Context, batch int) (*chaincode.Keys, error) {
 	return r.Contract.Release(ctx, r.Grant, batch, r.Key)
-}
-
-func random(n int) []byte {
-	b := make([]byte, n)
-	rand.Read(b)
-	return b
 }
