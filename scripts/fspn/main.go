@@ -15,7 +15,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 
 	"sealbook/scripts/internal/study"
 )
@@ -26,7 +25,7 @@ func main() {
 	flag.StringVar(&l.perLM, "perlm", filepath.Join("dist", "perlm"), "`DIR` that keeps the PerLM encoder")
 	flag.StringVar(&l.bert, "bert", "google-bert/bert-base-chinese", "folder or name of the pretrained encoder")
 	results := flag.String("results", filepath.Join("docs", "fspn-ner", "results.jsonl"), "`FILE` of finished runs; the plots go beside it")
-	only := flag.String("only", "", "make only the runs whose key matches this `REGEXP`")
+	only := flag.String("only", "", "make only the runs whose key and seed match this `REGEXP`")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -36,20 +35,13 @@ func main() {
 }
 
 func (l *lab) run(ctx context.Context, path, only string) error {
-	chosen, err := regexp.Compile(only)
-	if err != nil {
-		return err
-	}
-	results, err := study.Open(path)
+	results, err := study.Open(path, only)
 	if err != nil {
 		return err
 	}
 	// One seed of everything comes first, so that a study cut short is still whole.
 	for seed := uint64(1); seed <= seeds && l.data != ""; seed++ {
 		for _, t := range plan() {
-			if !chosen.MatchString(t.key()) {
-				continue
-			}
 			if err := results.Do(t.key(), seed, func() (study.Measures, error) { return l.measure(ctx, t, seed) }); err != nil {
 				return err
 			}

@@ -8,12 +8,11 @@ import (
 	"io/fs"
 	"log"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
-
-	"sealbook/internal/durable"
 )
 
 // Measures are a run's figures by name, such as "f1".
@@ -28,12 +27,18 @@ type result struct {
 // Results are the finished runs, kept in a JSON Lines file so that a study can stop and go on.
 type Results struct {
 	path string
+	only *regexp.Regexp
 	runs []result
 }
 
-// Open reads the results at path, which need not exist yet.
-func Open(path string) (*Results, error) {
-	r := &Results{path: path}
+// Open reads the results at path, which need not exist yet. Of new runs, only those
+// are made whose "KEY, seed N" matches a regular expression, so that processes can share a study.
+func Open(path, only string) (*Results, error) {
+	chosen, err := regexp.Compile(only)
+	if err != nil {
+		return nil, err
+	}
+	r := &Results{path: path, only: chosen}
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -50,24 +55,21 @@ func Open(path string) (*Results, error) {
 
 // Do makes a run and keeps its measures, unless that key and seed have been run before.
 func (r *Results) Do(key string, seed uint64, run func() (Measures, error)) error {
-	if slices.ContainsFunc(r.runs, func(done result) bool { return done.Key == key && done.Seed == seed }) {
+	name := fmt.Sprint(key, ", seed ", seed)
+	if !r.only.MatchString(name) || slices.ContainsFunc(r.runs, func(done result) bool { return done.Key == key && done.Seed == seed }) {
 		return nil
 	}
 	measures, err := run()
 	if err != nil {
-		return fmt.Errorf("%s, seed %d: %w", key, seed, err)
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	log.Printf("%s, seed %d: %v", key, seed, measures)
+	log.Printf("%s: %v", name, measures)
 	r.runs = append(r.runs, result{key, seed, measures})
-	var data []byte
-	for _, run := range r.runs {
-		line, err := json.Marshal(run)
-		if err != nil {
-			return err
-		}
-		data = append(append(data, line...), '\n')
+	file, err := os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return err
 	}
-	return durable.WriteFile(r.path, data)
+	return errors.Join(json.NewEncoder(file).Encode(r.runs[len(r.runs)-1]), file.Close())
 }
 
 // A Summary is one measure over the seeds of one key.

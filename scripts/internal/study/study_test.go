@@ -11,7 +11,7 @@ import (
 func TestFinishedRunsAreKept(t *testing.T) {
 	path, calls := filepath.Join(t.TempDir(), "results.jsonl"), 0
 	for seeds := range uint64(4) {
-		r, err := Open(path)
+		r, err := Open(path, "")
 		require.NoError(t, err)
 		for seed := range seeds {
 			require.NoError(t, r.Do("a", seed, func() (Measures, error) {

@@ -1,4 +1,5 @@
-package main
+// Package transfer repeats the experiments of the NEFTL-Boud paper.
+package transfer
 
 import (
 	"context"
@@ -30,6 +31,7 @@ var (
 	onSource = []network{
 		plain,
 		{name: "BiLSTM-CRF, boundary module", arch: "bilstm-crf", boundary: true},
+		{name: "BiLSTM-CRF, segmentation", arch: "bilstm-crf", segmentation: true},
 		boud,
 		{name: "FSPN-NER", arch: "fspn"},
 		{name: "FSPN-NER, boundary module", arch: "fspn", boundary: true},
@@ -69,8 +71,11 @@ type lab struct {
 	models string
 }
 
-// run makes the main comparison first, so that a study cut short has at least that.
-func (l *lab) run(ctx context.Context, results *study.Results) (err error) {
+// Run makes the runs that results lacks, on the corpora in data. It keeps the source's models in a folder.
+// The main comparison comes first, so that a study cut short has at least that.
+func Run(ctx context.Context, data, models string, results *study.Results) (err error) {
+	l := &lab{models: models}
+	l.corpora, err = readCorpora(data)
 	do := func(key string, seed uint64, measure func() (study.Measures, error)) {
 		if err == nil {
 			err = results.Do(key, seed, measure)
@@ -123,13 +128,13 @@ func adam(examples, dev []corpus.Example, epochs int, seed uint64) ner.Options {
 	}
 }
 
-// sourceModel trains a network on the seed's sample of MSRA, once.
+// sourceModel trains a network on MSRA, once for each seed.
 func (l *lab) sourceModel(ctx context.Context, n network, seed uint64) (*ner.Model, error) {
 	dir := filepath.Join(l.models, fmt.Sprintf("%s, seed %d", n.name, seed))
 	if m, err := ner.Load(dir); !errors.Is(err, fs.ErrNotExist) {
 		return m, err
 	}
-	s := ner.Sources{Examples: l.source(seed), Seed: seed}
+	s := ner.Sources{Examples: l.source(), Seed: seed}
 	o := adam(s.Examples, l.sets["msra"].dev, 6, seed)
 	if n.segmentation {
 		s.Examples, o.Tasks = slices.Concat(s.Examples, ner.Unlabelled(l.segmentation)), []ner.Task{{Examples: l.segmentation, Share: 0.25}}
@@ -150,7 +155,7 @@ func (l *lab) baseline(ctx context.Context, t trial, seed uint64) (study.Measure
 	m, err := ner.New(plain.config(), ner.Sources{Examples: labelled, Seed: seed})
 	if t.method == fineTuning {
 		if m, err = l.sourceModel(ctx, plain, seed); err == nil {
-			m, err = m.Derive(ner.Sources{Examples: slices.Concat(labelled, ner.Unlabelled(l.source(seed))), Seed: seed})
+			m, err = m.Derive(ner.Sources{Examples: slices.Concat(labelled, ner.Unlabelled(l.source())), Seed: seed})
 		}
 	}
 	if err != nil {
@@ -168,7 +173,7 @@ func (l *lab) transfer(ctx context.Context, t trial, n network, seed uint64) (st
 	if err != nil {
 		return nil, err
 	}
-	d := neftl.Data{Source: l.source(seed)}
+	d := neftl.Data{Source: l.source()}
 	d.Target, d.Unlabelled = l.target(t.target, t.percent, seed)
 	if n.segmentation {
 		d.Segmentation = l.segmentation

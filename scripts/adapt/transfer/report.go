@@ -1,4 +1,4 @@
-package main
+package transfer
 
 import (
 	"fmt"
@@ -15,8 +15,8 @@ var columns = []struct{ name, method, measure string }{
 	{"with self-labelling", neftlBoud, selfLabelled},
 }
 
-// report prints the tables, and draws a plot for each target into dir.
-func report(results *study.Results, dir string) error {
+// Report prints the tables, and draws a plot for each target into dir.
+func Report(results *study.Results, dir string) error {
 	rows := [][]any{{"on MSRA", "precision", "recall", "F1"}}
 	for _, n := range onSource {
 		key := "msra: " + n.name

@@ -1,57 +1,21 @@
-// Command fewshot measures teach and suggest on types that the default model
-// was never trained on, and prints the tables of docs/teaching.md.
-//
-//	go run ./scripts/fewshot -data DIR
-//
-// DIR holds a folder for each corpus, with its splits as train.jsonl.gz and so
-// on. Finished runs are kept in the results file and not made again, so without
-// -data the program only reports.
-package main
+// Package fewshot measures teach and suggest on types that the default model was never trained on.
+package fewshot
 
 import (
 	"context"
-	"flag"
 	"fmt"
-	"log"
-	"os"
-	"os/signal"
-	"path/filepath"
-	"regexp"
 
 	"sealbook/model"
 	"sealbook/model/ner"
 	"sealbook/scripts/internal/study"
 )
 
-const draws, suggestDraws = 10, 1
+const draws, suggestDraws = 10, 3
 
 var shots = []int{5, 20}
 
-func main() {
-	data := flag.String("data", "", "`DIR` with the labelled corpora")
-	path := flag.String("results", filepath.Join("docs", "teaching", "results.jsonl"), "`FILE` of finished runs; the plots go beside it")
-	dir := flag.String("model", filepath.Join("model", "weights"), "`DIR` of the network to teach")
-	only := flag.String("only", "", "make only the runs whose key matches this `REGEXP`")
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	results, err := study.Open(*path)
-	if err == nil && *data != "" {
-		err = run(ctx, *data, *dir, *only, results)
-	}
-	if err == nil {
-		err = report(results, filepath.Dir(*path))
-	}
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(ctx context.Context, data, dir, keys string, results *study.Results) error {
-	only, err := regexp.Compile(keys)
-	if err != nil {
-		return err
-	}
+// Run makes the runs that results lacks, on the corpora in data and the network in dir.
+func Run(ctx context.Context, data, dir string, results *study.Results) error {
 	base, network, err := load(dir)
 	if err != nil {
 		return err
@@ -68,9 +32,6 @@ func run(ctx context.Context, data, dir, keys string, results *study.Results) er
 	for draw := uint64(1); draw <= draws; draw++ {
 		for _, l := range labs {
 			for _, r := range l.plan(ctx, draw) {
-				if !only.MatchString(r.key) {
-					continue
-				}
 				if err := results.Do(r.key, draw, r.run); err != nil {
 					return err
 				}

@@ -1,4 +1,4 @@
-package main
+package fewshot
 
 import (
 	"errors"
@@ -9,7 +9,8 @@ import (
 	"sealbook/scripts/internal/study"
 )
 
-func report(results *study.Results, dir string) error {
+// Report prints the tables, and draws the plots into dir.
+func Report(results *study.Results, dir string) error {
 	var err error
 	for _, k := range shots {
 		err = errors.Join(err, reportShots(results, dir, k))

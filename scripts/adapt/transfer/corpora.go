@@ -1,4 +1,4 @@
-package main
+package transfer
 
 import (
 	"math/rand/v2"
@@ -8,11 +8,8 @@ import (
 	"sealbook/model/corpus"
 )
 
-// The budget, in examples.
-const (
-	sourceSize     = 10_000
-	unlabelledSize = 3000
-)
+// unlabelledSize bounds the examples of a target that are used without their labels.
+const unlabelledSize = 3000
 
 // A split names a corpus, and says how many examples stop training early: about 8,000 characters.
 type split struct {
@@ -52,10 +49,7 @@ func readCorpora(dir string) (c corpora, err error) {
 	return c, err
 }
 
-// source returns the seed's sample of MSRA.
-func (c corpora) source(seed uint64) []corpus.Example {
-	return first(shuffled(c.sets["msra"].train, seed), sourceSize)
-}
+func (c corpora) source() []corpus.Example { return c.sets["msra"].train }
 
 // target returns the seed's labelled share of a corpus, and the text of other examples.
 func (c corpora) target(name string, percent int, seed uint64) (labelled []corpus.Example, unlabelled []string) {
