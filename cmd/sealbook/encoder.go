@@ -10,7 +10,7 @@ import (
 	"sealbook/model/pcm"
 )
 
-// encoderMemory bounds what is kept of the frozen layers' results: 1.4 million tokens of BERT base.
+// encoderMemory bounds what is kept of the frozen layers' results: 2.8 million tokens of BERT base.
 const encoderMemory = 4 << 30
 
 // encoderChoice holds the flags that choose a pretrained encoder.

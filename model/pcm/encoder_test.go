@@ -33,14 +33,20 @@ func TestGradientsReachEveryLayerThatLearns(t *testing.T) {
 	}
 }
 
-func TestFreezingAndRememberingChangeNoResult(t *testing.T) {
+func TestFreezingChangesNoResultAndRememberingOnlyRounds(t *testing.T) {
 	e := loadTiny(t)
 	want := e.Encode(nn.NewTape(), sentences)
 	require.Equal(t, 6, want.Rows)
 	e.Freeze(1)
+	require.InDeltaSlice(t, want.Data, e.Encode(nn.NewTape(), sentences).Data, 1e-5)
+
+	e.Remember(1)
+	forgotten := e.Encode(nn.NewTape(), sentences).Data
+	require.Empty(t, e.memory.states)
+	require.InDeltaSlice(t, want.Data, forgotten, 0.02)
 	e.Remember(1 << 20)
 	for range 2 {
-		require.InDeltaSlice(t, want.Data, e.Encode(nn.NewTape(), sentences).Data, 1e-5)
+		require.Equal(t, forgotten, e.Encode(nn.NewTape(), sentences).Data)
 	}
 	require.Len(t, e.memory.states, 2)
 }

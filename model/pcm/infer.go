@@ -1,7 +1,6 @@
 package pcm
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -63,10 +62,11 @@ func (e *Encoder) Quantize() {
 }
 
 // Remember keeps up to so many bytes of the frozen layers' results, so that
-// training computes them in its first epoch alone. Call it after [Encoder.Freeze].
+// training computes them in its first epoch alone. From then on those results are
+// rounded to bfloat16, kept or not. Call it after [Encoder.Freeze].
 func (e *Encoder) Remember(bytes int) {
 	if e.memory = nil; e.frozen > 0 && bytes > 0 {
-		e.memory = &memory{room: bytes, states: map[string][]float32{}}
+		e.memory = &memory{room: bytes, states: map[string][]uint16{}}
 	}
 }
 
@@ -128,33 +128,5 @@ func (e *Encoder) advance(sequences []sequence, states [][]float32, embed bool, 
 			copy(state, x.Data[b[i]*x.Cols:])
 		}
 		sequences, states = sequences[n:], states[n:]
-	}
-}
-
-// A memory holds sequences' states after the frozen layers. A nil one holds nothing.
-type memory struct {
-	mu     sync.RWMutex
-	room   int
-	states map[string][]float32
-}
-
-func (m *memory) recall(s sequence, state []float32) bool {
-	if m == nil {
-		return false
-	}
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return copy(state, m.states[fmt.Sprint(s)]) > 0
-}
-
-func (m *memory) keep(s sequence, state []float32) {
-	if m == nil {
-		return
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if size := 4 * len(state); size <= m.room {
-		m.room -= size
-		m.states[fmt.Sprint(s)] = slices.Clone(state)
 	}
 }
