@@ -34,14 +34,14 @@ func newDelimitedParser(b *builder, usual byte) (parser, error) {
 
 func (p *delimitedParser) next() (*Record, error) {
 	for !p.done() {
-		read := p.row
-		if !p.started && p.table.header >= 0 {
+		read, isHeading := p.row, !p.started && p.table.header >= 0
+		if isHeading {
 			read = p.heading
 		}
 		end, err := read()
 		if err == nil {
 			rec, err := p.finish(end)
-			if err == nil && !p.started && p.table.header >= 0 {
+			if err == nil && isHeading {
 				rec.Number = 0
 			}
 			p.started = true

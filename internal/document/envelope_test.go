@@ -9,8 +9,7 @@ import (
 )
 
 // without gives what is left of an EDI file after the erasure of some messages.
-func without(t *testing.T, content string, erased ...int) string {
-	r, records := read(t, "", content, Options{})
+func without(r *Reader, records []*Record, erased ...int) string {
 	m := NewMender(r.Format())
 	out := m.Append(nil, records[0].Raw[:records[0].Preamble])
 	for _, rec := range records {
@@ -23,6 +22,11 @@ func without(t *testing.T, content string, erased ...int) string {
 	return string(m.Close(out))
 }
 
+func erasing(t *testing.T, content string, erased ...int) string {
+	r, records := read(t, "", content, Options{})
+	return without(r, records, erased...)
+}
+
 func TestEnvelopesAreWholeAfterAnErasure(t *testing.T) {
 	const (
 		isa          = "ISA|00||00||ZZ|A|ZZ|B|260312|0915|U|00401|000000017|0|P|>~\r\nGS|IN|A|B|20260312|0915|7|X|004010~\r\n"
@@ -33,20 +37,20 @@ func TestEnvelopesAreWholeAfterAnErasure(t *testing.T) {
 		interchanges = unb + a + b + "UNZ|2|R1~" + other + c + d + "UNZ+2+R2'"
 	)
 	x12File := isa + st1 + st2 + "GE|2|7~\r\n" + iea
-	assert.Equal(t, x12File, without(t, x12File))
-	assert.Equal(t, isa+st2+"GE|1|7~\r\n"+iea, without(t, x12File, 1))
-	assert.Equal(t, isa+st1+"GE|1|7~\r\n"+iea, without(t, x12File, 2))
+	assert.Equal(t, x12File, erasing(t, x12File))
+	assert.Equal(t, isa+st2+"GE|1|7~\r\n"+iea, erasing(t, x12File, 1))
+	assert.Equal(t, isa+st1+"GE|1|7~\r\n"+iea, erasing(t, x12File, 2))
 
-	assert.Equal(t, unb+b+"UNZ|1|R1~"+other+c+"UNZ+1+R2'", without(t, interchanges, 1, 4))
-	assert.Equal(t, unb+a+"UNZ|1|R1~"+other+c+d+"UNZ+2+R2'", without(t, interchanges, 2))
-	assert.Equal(t, unb+a+b+"UNZ|2|R1~"+d+"UNZ+2+R2'", without(t, interchanges, 3))
+	assert.Equal(t, unb+b+"UNZ|1|R1~"+other+c+"UNZ+1+R2'", erasing(t, interchanges, 1, 4))
+	assert.Equal(t, unb+a+"UNZ|1|R1~"+other+c+d+"UNZ+2+R2'", erasing(t, interchanges, 2))
+	assert.Equal(t, unb+a+b+"UNZ|2|R1~"+d+"UNZ+2+R2'", erasing(t, interchanges, 3))
 }
 
 func TestNoMessageIsClosedIntoAnotherSendersEnvelope(t *testing.T) {
 	const message = "UNH+1+ORDERS'UNT+2+1'"
 	file := "UNB+UNOC:3+A+B+1:1+R1'" + strings.Repeat(message, 2) + "UNZ+2+R1'UNB+UNOC:3+C+D+1:1+R2'" + strings.Repeat(message, 3) + "UNZ+3+R2'"
-	assert.NotContains(t, without(t, file, 2, 3, 5), "UNZ")
-	assert.True(t, strings.HasSuffix(without(t, file, 2, 3), message+"UNZ+3+R2'"))
+	assert.NotContains(t, erasing(t, file, 2, 3, 5), "UNZ")
+	assert.True(t, strings.HasSuffix(erasing(t, file, 2, 3), message+"UNZ+3+R2'"))
 }
 
 func TestPreambles(t *testing.T) {

@@ -60,6 +60,10 @@ func checkContract(t *testing.T, content string, opts Options, seed uint8) (reda
 			at = end
 		}
 	}
+	if NewMender(r.Format()) != nil {
+		require.True(t, content == without(r, records), "with nothing erased there is nothing to mend")
+		require.NotPanics(t, func() { without(r, records, int(seed%3)+1) })
+	}
 	return redact(t, r, records, pieces(seed)), true
 }
 

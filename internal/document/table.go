@@ -153,14 +153,14 @@ func (t *table) addRow(b *builder, cells []value, prefix string) {
 
 // takeHeader reports whether a row amid the data is the header again, or that
 // of another table, which it then applies.
-func (t *table) takeHeader(cells []value, filled int) bool {
+func (t *table) takeHeader(cells []value, nonBlank int) bool {
 	afterGap := t.afterGap
-	t.afterGap = afterGap && filled < 3
+	t.afterGap = afterGap && nonBlank < 3
 	repeats := t.width > 0
 	for i := 0; repeats && i < len(cells); i++ {
 		repeats = strings.TrimSpace(cells[i].text) == t.column(i).label
 	}
-	if repeats || !afterGap || filled < 3 {
+	if repeats || !afterGap || nonBlank < 3 {
 		return repeats
 	}
 	for _, cell := range cells {

@@ -16,7 +16,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -35,7 +34,8 @@ func FromEnvironment() *Client {
 	user, _ := os.UserHomeDir() // without one, the cache lies under the working folder
 	caches := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(user, ".cache"))
 	home := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(caches, "huggingface"))
-	offline, _ := strconv.ParseBool(os.Getenv("HF_HUB_OFFLINE"))
+	// The Python client takes these four for true, in any case.
+	offline := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv("HF_HUB_OFFLINE")))
 	return &Client{
 		Endpoint: cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"),
 		Cache:    cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(home, "hub")),

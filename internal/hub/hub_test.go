@@ -65,3 +65,10 @@ func TestFetchNamesTheCause(t *testing.T) {
 	_, err := client.Fetch(t.Context(), "acme/tiny", files, nil)
 	require.ErrorContains(t, err, "HF_HUB_OFFLINE is set", "the damaged file was not kept")
 }
+
+func TestOfflineIsReadAsThePythonClientReadsIt(t *testing.T) {
+	for value, want := range map[string]bool{"1": true, "YES": true, "on": true, "True": true, "0": false, "": false} {
+		t.Setenv("HF_HUB_OFFLINE", value)
+		require.Equal(t, want, FromEnvironment().Offline, value)
+	}
+}

@@ -24,13 +24,7 @@ type conll struct {
 }
 
 func (c *conll) add(line []byte) error {
-	if !utf8.Valid(line) {
-		return errEncoding
-	}
-	text := strings.TrimRight(string(line), "\r")
-	if strings.Contains(text, "\r") {
-		return errors.New("the lines end in a bare carriage return: save the file with Unix or Windows line ends")
-	}
+	text := string(line)
 	columns := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' })
 	if len(columns) == 0 || columns[0] == "-DOCSTART-" {
 		c.finish()
@@ -44,6 +38,10 @@ func (c *conll) add(line []byte) error {
 		return errTag
 	case len(columns) > 1:
 		r.token = columns[0]
+		// Between tabs, a token may hold spaces.
+		if first, _, ok := strings.Cut(strings.Trim(text, " \t"), "\t"); ok {
+			r.token = strings.TrimRight(first, " ")
+		}
 	case text[0] == ' ' || text[0] == '\t':
 		// Files of one character a line give a space a row too.
 		r.token = " "
@@ -51,7 +49,8 @@ func (c *conll) add(line []byte) error {
 		return errTag
 	}
 	if r.position != 'O' {
-		if err := checkLabel(Span{Label: r.label}); err != nil {
+		var err error
+		if r.label, err = parseLabel(r.label); err != nil {
 			return err
 		}
 	}

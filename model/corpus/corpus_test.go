@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -64,8 +65,8 @@ func TestErrorsNameTheLineAndNoneOfTheText(t *testing.T) {
 		entity(`"start":3,"end":3,"label":"PER"`):        "f:2: entity 1 spans 3 to 3",
 		entity(`"start":-1,"end":3,"label":"PER"`):       "f:2: entity 1 spans -1 to 3",
 		entity(`"start":0,"label":"PER"`):                `f:2: entity 1 needs "start" and "end"`,
-		entity(`"start":0,"end":6`):                      "f:2: entity 1: a label must be",
-		entity(`"start":0,"end":6,"label":"Secret one"`): "f:2: entity 1: a label must be",
+		entity(`"start":0,"end":6`):                      "f:2: entity 1 has a wrong label",
+		entity(`"start":0,"end":6,"label":"Secret one"`): "f:2: entity 1 has a wrong label",
 		entity(`"start":"Secret"`):                       `f:2: the field "entities.start" has the wrong kind`,
 		`{"text":Secret}`:                                "f:1: not valid JSON at byte 9",
 		`{"body":"Secret"}`:                              `f:1: the record has no "text"`,
@@ -74,9 +75,9 @@ func TestErrorsNameTheLineAndNoneOfTheText(t *testing.T) {
 		"a O\nSecret X-PER\n":                            "f:2: expected JSON Lines, or a token",
 		"a O\nSecret B-\n":                               "f:2: expected JSON Lines, or a token",
 		"a O\nSecret\xd6 O\n":                            "f:2: the line is not UTF-8",
-		"Secret B-PER\ra O\r":                            "f:1: the lines end in a bare carriage return",
-		"\n\n":                                           "f: there are no examples",
-		compressed(t, jsonLine)[:40]:                     "f: unexpected EOF",
+		entity(`"start":0.5,"end":3,"label":"PER"`):      "as whole numbers",
+		"\n\n":                       "f: there are no examples",
+		compressed(t, jsonLine)[:40]: "f: unexpected EOF",
 	} {
 		_, err := Parse(strings.NewReader(file), "f")
 		require.ErrorContains(t, err, want)
@@ -104,4 +105,19 @@ func TestAlignRenamesOnlyWhatTheModelLacks(t *testing.T) {
 	renamed := Align(examples, []string{"PERSON", "ORGANIZATION", "ORG", "DRUG"})
 	assert.Equal(t, map[string]string{"PER": "PERSON", "drug": "DRUG"}, renamed)
 	assert.Equal(t, []string{"DRUG", "MISC", "ORG", "PERSON"}, Types(examples))
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const record = `{"text": "Ann Lee paid", "entities": [{"start": 0, "end": 7, "label": "É", "text": "Ann Lee"}]}` + "\n"
+	example := Example{Text: "Ann Lee paid", Entities: []Span{{0, 7, "É"}}}
+	for _, clean := range []string{record, "Ann Lee\tNNP\tB-É\npaid\tVBD\tO\n\n"} {
+		for _, change := range [][]string{{}, {"\n", "\r"}, {"\n", "\r\n"}, {"\n", "\r\r\n"}, {"0,", "0.0,"}, {"É", "E\u0301"}} {
+			file := strings.NewReplacer(change...).Replace(clean + clean)
+			got, err := Parse(iotest.OneByteReader(strings.NewReader(file)), "f")
+			require.NoError(t, err, "%q", file)
+			assert.Equal(t, []Example{example, example}, got, "%q", file)
+		}
+	}
+	_, err := Parse(strings.NewReader(strings.Replace(record, "Ann Lee paid", "Dr Ann Lee paid", 1)), "f")
+	assert.ErrorContains(t, err, `f:1: entity 1 has a "text" that is not`)
 }

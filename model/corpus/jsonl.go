@@ -6,8 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"sealbook/internal/entity"
 )
@@ -19,16 +22,40 @@ var (
 
 // jsonRecord is one line. Its offsets count code points.
 type jsonRecord struct {
-	Text     *string `json:"text"`
-	Entities []struct {
-		Start *int   `json:"start"`
-		End   *int   `json:"end"`
-		Label string `json:"label"`
-		// Type is the label's name in the output of detect.
-		Type string `json:"type"`
-	} `json:"entities"`
-	Unknown []string `json:"unknown"`
-	Weight  *float32 `json:"weight"`
+	Text     *string      `json:"text"`
+	Entities []jsonEntity `json:"entities"`
+	Unknown  []string     `json:"unknown"`
+	Weight   *float32     `json:"weight"`
+}
+
+type jsonEntity struct {
+	// Data frames write whole numbers as 3.0.
+	Start *float64 `json:"start"`
+	End   *float64 `json:"end"`
+	Label string   `json:"label"`
+	// Type is the label's name in the output of detect.
+	Type string `json:"type"`
+	// Text, if it is there, shows offsets that count another way or were not kept up with an edit.
+	Text string `json:"text"`
+}
+
+// span locates the entity in a text. offsets holds where each code point starts, and the text's end.
+func (e jsonEntity) span(text string, offsets []int) (Span, error) {
+	if e.Start == nil || e.End == nil || *e.Start != math.Trunc(*e.Start) || *e.End != math.Trunc(*e.End) {
+		return Span{}, errors.New(`needs "start" and "end", as whole numbers`)
+	}
+	if *e.Start < 0 || *e.End <= *e.Start || *e.End >= float64(len(offsets)) {
+		return Span{}, fmt.Errorf("spans %.0f to %.0f, which is not a part of a text of %d characters", *e.Start, *e.End, len(offsets)-1)
+	}
+	start, end := offsets[int(*e.Start)], offsets[int(*e.End)]
+	if e.Text != "" && strings.TrimSpace(e.Text) != strings.TrimSpace(text[start:end]) {
+		return Span{}, errors.New(`has a "text" that is not what stands from "start" to "end", which count code points`)
+	}
+	label, err := parseLabel(cmp.Or(e.Label, e.Type))
+	if err != nil {
+		return Span{}, fmt.Errorf("has a wrong label: %w", err)
+	}
+	return Span{start, end, label}, nil
 }
 
 type jsonLines struct{ examples []Example }
@@ -68,29 +95,24 @@ func ParseLine(line []byte) (Example, error) {
 	}
 	offsets = append(offsets, len(example.Text))
 	for i, e := range record.Entities {
-		if e.Start == nil || e.End == nil {
-			return Example{}, fmt.Errorf(`entity %d needs "start" and "end"`, i+1)
-		}
-		if *e.Start < 0 || *e.End <= *e.Start || *e.End >= len(offsets) {
-			return Example{}, fmt.Errorf("entity %d spans %d to %d, which is not a part of a text of %d characters",
-				i+1, *e.Start, *e.End, len(offsets)-1)
-		}
-		span := Span{Start: offsets[*e.Start], End: offsets[*e.End], Label: strings.TrimSpace(cmp.Or(e.Label, e.Type))}
-		if err := checkLabel(span); err != nil {
-			return Example{}, fmt.Errorf("entity %d: %w", i+1, err)
+		span, err := e.span(example.Text, offsets)
+		if err != nil {
+			return Example{}, fmt.Errorf("entity %d %w", i+1, err)
 		}
 		example.Entities = append(example.Entities, span)
 	}
 	return example, nil
 }
 
-func checkLabel(span Span) error {
-	for _, name := range span.Types() {
+// parseLabel composes accents, which macOS may write apart from their letters.
+func parseLabel(written string) (string, error) {
+	label := norm.NFC.String(strings.TrimSpace(written))
+	for _, name := range (Span{Label: label}).Types() {
 		if !entity.ValidType(name) {
-			return errLabel
+			return "", errLabel
 		}
 	}
-	return nil
+	return label, nil
 }
 
 // describeJSON rewords an error of encoding/json, whose own words quote the input.

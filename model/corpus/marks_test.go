@@ -37,11 +37,13 @@ func TestMarksAndTheirRoundTrips(t *testing.T) {
 
 func TestBadMarks(t *testing.T) {
 	for text, cause := range map[string]string{
-		"ok\n[a](TWO WORDS)": ":2: a label must be",
-		"[](A)":              "empty",
-		"a](A)":              "not closed",
-		"[a](A":              "not closed",
-		"[a [b](B)](A)":      "inside another",
+		"ok\n[a](TWO WORDS)":         ":2: a label must be",
+		"[](A)":                      "empty",
+		"[a] (TYPE)":                 "space in the middle",
+		"```json\n{\"text\": \"a\"}": ":2: this line is a JSON record",
+		"a](A)":                      "not closed",
+		"[a](A":                      "not closed",
+		"[a [b](B)](A)":              "inside another",
 	} {
 		_, err := readMarkedText(t, text)
 		assert.ErrorContains(t, err, cause, text)

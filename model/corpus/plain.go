@@ -2,10 +2,10 @@ package corpus
 
 import (
 	"bytes"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // columnExtensions name the files of CoNLL columns, which nothing else tells from plain text.
@@ -36,13 +36,19 @@ type plainLines struct{ examples []Example }
 func (p *plainLines) finish() []Example { return p.examples }
 
 func (p *plainLines) add(line []byte) error {
-	if !utf8.Valid(line) {
-		return errEncoding
+	text, err := plainText(line)
+	if text != "" {
+		p.examples = append(p.examples, Example{Text: text})
 	}
-	for part := range bytes.SplitSeq(line, []byte("\r")) {
-		if part = bytes.TrimSpace(part); len(part) > 0 {
-			p.examples = append(p.examples, Example{Text: string(part)})
+	return err
+}
+
+// plainText trims a line. It refuses a labelled record, whose labels would pass for text.
+func plainText(line []byte) (string, error) {
+	if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("{")) {
+		if _, err := ParseLine(line); err == nil {
+			return "", errors.New("this line is a JSON record, but the file does not start with one; remove what stands before the records")
 		}
 	}
-	return nil
+	return string(line), nil
 }

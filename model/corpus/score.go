@@ -1,5 +1,7 @@
 package corpus
 
+import "slices"
+
 // Counts are the tallies of exact matches and the measures that follow from them, from 0 to 1.
 type Counts struct {
 	Precision float64 `json:"precision"`
@@ -75,15 +77,7 @@ func matchOf(gold Span, found map[Span]bool) (Span, bool) {
 
 // leavesOpen reports whether the example's labels say nothing of span.
 func (e Example) leavesOpen(span Span) bool {
-	for _, name := range e.Unknown {
-		if name == span.Label {
-			return true
-		}
-	}
-	for _, gold := range e.Entities {
-		if gold.Label == AnyLabel && gold.Start <= span.Start && span.End <= gold.End {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(e.Unknown, span.Label) || slices.ContainsFunc(e.Entities, func(gold Span) bool {
+		return gold.Label == AnyLabel && gold.Start <= span.Start && span.End <= gold.End
+	})
 }

@@ -21,8 +21,8 @@ var legalForm = sync.OnceValue(func() pattern {
 	)
 })
 
-// addNames adds the names that a legal form gives away, for those that the network misses.
-func addNames(g *grammar, _ *numerals, _ *dates) {
+// addCompanyNames adds the names that a legal form gives away, for those that the network misses.
+func addCompanyNames(g *grammar, _ *numerals, _ *dates) {
 	g.ending = seq(not(exact(`AB AG KG LP NV BV`)), not(words(`limited incorporated corporation co.`), gap, wordNext), legalForm(), edge)
 	for _, k := range g.ending.first {
 		g.byToken[k].ending = true

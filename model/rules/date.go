@@ -16,7 +16,7 @@ var (
 	dayNum   = between(1, 31, 2)
 )
 
-func newDates(*numerals) *dates {
+func newDates() *dates {
 	var numeric []pattern
 	for _, mark := range []string{"-", "/", "."} {
 		sep := char(mark)

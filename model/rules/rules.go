@@ -60,10 +60,10 @@ var builtin = sync.OnceValue(newGrammar)
 
 func newGrammar() *grammar {
 	g := new(grammar)
-	n := newNumerals()
-	d := newDates(n)
+	n, d := newNumerals(), newDates()
 	for _, part := range []func(*grammar, *numerals, *dates){
-		addAmounts, addDates, addPhones, addPayment, addIdentity, addCompanies, addShipping, addPlaces, addWeb, addCredentials, addNames,
+		addAmounts, addDates, addPhones, addPayment, addIdentity, addCompanyNumbers,
+		addShipping, addPlaces, addWeb, addCredentials, addCompanyNames,
 	} {
 		part(g, n, d)
 	}

@@ -73,14 +73,12 @@ func truth(data []byte) (standard string, found facts) {
 		return "EDIFACT", found
 	case strings.HasPrefix(text, "<"):
 		found.addXML(text)
-	default:
+	case json.Valid([]byte(text)) && (strings.Contains(text, ":ubl:") || strings.Contains(text, "epcisBody")):
 		var root any
-		if json.Valid([]byte(text)) && (strings.Contains(text, ":ubl:") || strings.Contains(text, "epcisBody")) {
-			decoder := json.NewDecoder(strings.NewReader(text))
-			decoder.UseNumber()
-			if decoder.Decode(&root) == nil {
-				found.addJSON("", root)
-			}
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.UseNumber()
+		if decoder.Decode(&root) == nil {
+			found.addJSON("", root)
 		}
 	}
 	for mark, name := range map[string]string{":specification:ubl:": "UBL", "CrossIndustryInvoice:": "CII"} {

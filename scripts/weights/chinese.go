@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -226,31 +225,4 @@ func shortRuns(texts []string) map[string]int {
 		}
 	}
 	return counts
-}
-
-// countOf returns the frequency in a list's second column, or zero.
-func countOf(line []string) float64 {
-	if len(line) < 2 {
-		return 0
-	}
-	count, _ := strconv.ParseFloat(line[1], 64)
-	return count
-}
-
-func setOf(lists ...[]string) map[string]bool {
-	set := map[string]bool{}
-	for _, list := range lists {
-		for _, item := range list {
-			set[item] = true
-		}
-	}
-	return set
-}
-
-func literals(g *grammar.Grammar, rules ...string) []string {
-	var texts []string
-	for _, rule := range rules {
-		texts = append(texts, g.Literals(rule)...)
-	}
-	return texts
 }

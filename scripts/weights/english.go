@@ -116,9 +116,3 @@ func (e *english) nameWeight(name string) float64 {
 	}
 	return 0.5
 }
-
-func addNamed(g *grammar.Grammar, rule, name string, weight float64) {
-	if name != "" {
-		g.Add(rule, name, weight)
-	}
-}
