@@ -58,7 +58,7 @@ func (p *ediParser) next() (*Record, error) {
 // message reads segments up to the start of the next message or envelope.
 func (p *ediParser) message() (end int, err error) {
 	clear(p.counts)
-	opened, closed, cut := -1, false, false
+	opened, group, closed, cut := -1, 0, false, false
 	for at := 0; !p.overflow; {
 		if at = p.skipFiller(at); !p.eof && len(p.text)-at < headerBytes {
 			return 0, errShort
@@ -70,17 +70,25 @@ func (p *ediParser) message() (end int, err error) {
 			return at, nil
 		}
 		tag := tagAt(p.text[at:])
-		if opened >= 0 && slices.Contains(p.openers, tag) {
+		opens, closes := slices.Index(p.openers, tag), slices.Index(p.closers, tag)
+		// The preamble is the headers of the envelopes that stay open after this message.
+		switch {
+		case opens >= 0 && opened >= 0:
 			return at, nil
-		}
-		if tag == p.openers[messageLevel] {
+		case opens == messageLevel:
 			opened, p.preamble = at, at
+		case opens == groupLevel:
+			group = at
+		case closes == groupLevel:
+			p.preamble = group
+		case closes == interchangeLevel:
+			p.preamble = 0
 		}
-		closed = closed || opened >= 0 && slices.Contains(p.closers, tag)
+		closed = closed || opened >= 0 && closes >= 0
 		if at, err = p.segment(at, tag); err != nil {
 			return 0, err
 		}
-		cut = at == len(p.text) && !slices.Contains(p.closers, tag)
+		cut = at == len(p.text) && closes < 0
 	}
 	return 0, p.tooManyFields()
 }

@@ -55,10 +55,12 @@ func TestNoMessageIsClosedIntoAnotherSendersEnvelope(t *testing.T) {
 
 func TestPreambles(t *testing.T) {
 	for content, want := range map[string]int{
-		"UNB+UNOC:3'UNH+1'UNT+2+1'UNH+2'UNT+2+2'": len("UNB+UNOC:3'"),
-		"UNB+UNOC:3'UNH+1'UNT+2+1'":               0, // no other message needs it
-		utf16File("{\"a\":1}\n{\"a\":2}\n"):       2,
-		utf16File("vendor,total\nAcme,1\nHolm,2"): 0, // the header holds it
+		"UNB+UNOC:3'UNH+1'UNT+2+1'UNH+2'UNT+2+2'":                   len("UNB+UNOC:3'"),
+		"UNB+UNOC:3'UNG+A'UNH+1'UNT+2+1'UNE+1'UNG+B'UNH+2'UNT+2+2'": len("UNB+UNOC:3'"),
+		"UNB+UNOC:3'UNH+1'UNT+2+1'UNZ+1'UNB+UNOC:3'UNH+2'UNT+2+2'":  0,
+		"UNB+UNOC:3'UNH+1'UNT+2+1'":                                 0, // no other message needs it
+		utf16File("{\"a\":1}\n{\"a\":2}\n"):                         2,
+		utf16File("vendor,total\nAcme,1\nHolm,2"):                   0, // the header holds it
 	} {
 		_, records := read(t, "", content, Options{})
 		assert.Equal(t, want, records[0].Preamble, "%q", content)

@@ -82,7 +82,7 @@ func TestTablesAreConsistent(t *testing.T) {
 func TestSpellings(t *testing.T) {
 	for name, want := range map[string][]string{
 		"john_smith": {"John Smith"}, "JOHN.SMITH": {"John Smith"}, "billSmith": {"Bill Smith", "Smith"},
-		"acct_12345678": {"Acct 12345678", "12345678"}, "max_retries": {"Retries"}, "张三": {"张三"},
+		"acct_12345678": {"Acct 12345678", "12345678"}, "max_retries": {"Retries"}, "张三": {"张三"}, "E1EDK01": {"E1EDK01"},
 		"unit_price": nil, "2026-03-04": nil, "Ann Lee": nil, "ann@example.com": nil, "_": nil,
 	} {
 		assert.Equal(t, want, Spellings(name), name)

@@ -7,7 +7,7 @@ import (
 )
 
 // jargon is common in keys, and would pass for people's names.
-var jargon = []string{"Max", "Min", "Sha", "Uri", "Uris", "Lang", "Ctx", "Nan"}
+var jargon = []string{"Max", "Min", "Sha", "Uri", "Uris", "Lang", "Ctx", "Nan", "Jan", "Thu", "Qty"}
 
 // Spellings writes an identifier as words that the detector can read: john_smith,
 // JohnSmith and JOHN.SMITH are all "John Smith". Words of the vocabulary may be
@@ -36,8 +36,8 @@ func identifierWords(name string) []string {
 		switch {
 		case strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }):
 			return nil
-		case countDigits(part) > 3 || strings.ContainsFunc(part, isHan):
-			words = append(words, part) // it reads as it is written
+		case countDigits(part) > 3 || countDigits(strings.TrimRight(part, "0123456789")) > 0 || strings.ContainsFunc(part, isHan):
+			words = append(words, part) // a code or Chinese reads as it is written
 		default:
 			for _, word := range split(part) {
 				letters := []rune(word)
