@@ -56,18 +56,23 @@ type teachingHeader struct {
 // Load returns the detector in a folder that train, transfer or teach wrote.
 func Load(dir string) (*Detector, error) {
 	load := loadTrained
-	if _, err := os.Stat(filepath.Join(dir, teachingFile)); err == nil {
+	if holds(dir, teachingFile) {
 		load = loadTaught
 	}
 	d, err := load(dir)
-	if err != nil {
-		return nil, err
+	if err != nil || !holds(dir, ConfigFile) {
+		return d, err
 	}
-	path := filepath.Join(dir, ConfigFile)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return d, nil
-	}
-	return d.WithFile(path)
+	return d.WithFile(filepath.Join(dir, ConfigFile))
+}
+
+// IsBareNetwork reports whether a model's folder holds neither taught examples nor a config.
+func IsBareNetwork(dir string) bool { return !holds(dir, teachingFile) && !holds(dir, ConfigFile) }
+
+// holds is also true of a file that cannot be examined, so that reading it names the cause.
+func holds(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func loadTrained(dir string) (*Detector, error) {

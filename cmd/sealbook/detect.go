@@ -21,7 +21,7 @@ const outputBuffer = 64 << 10
 
 func (a *app) detectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "detect FILE...",
+		Use:   "detect FILE|FOLDER...",
 		Short: "List the sensitive entities in documents",
 		Long: `List the sensitive entities in documents. "-" reads stdin.
 
@@ -33,19 +33,23 @@ JSON Lines or an EDI message is one each. "start" and "end" count code points in
 	opts := documentFlags(cmd)
 	cmd.Flags().StringVar(&opts.TextField, "text-field", "", "read only the field `NAME` of each record, as plain text")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		inputs, err := expand(args, isDocument)
+		if err != nil {
+			return err
+		}
 		collectEarly()
 		detector, err := a.detector()
 		if err != nil {
 			return err
 		}
 		p := &detectPrinter{out: bufio.NewWriterSize(os.Stdout, outputBuffer), json: a.json, status: outputProgress()}
-		for _, name := range args {
-			err := withDocument(name, *opts, func(r *document.Reader) error {
+		for _, in := range inputs {
+			err := withDocument(in.path, *opts, func(r *document.Reader) error {
 				for s, err := range detector.Scan(cmd.Context(), r) {
 					if err != nil {
 						return err
 					}
-					if err := p.print(name, s); err != nil {
+					if err := p.print(in.path, s); err != nil {
 						return err
 					}
 				}
@@ -107,7 +111,7 @@ func (p *detectPrinter) flush() error {
 
 func (p *detectPrinter) printText(source string, s model.Scanned) {
 	if len(s.Entities) > 0 {
-		fmt.Fprintf(p.out, "%s, record %d\n", source, s.Record.Number)
+		fmt.Fprintf(p.out, "%s, record %d\n", plain(source), s.Record.Number)
 	}
 	for _, e := range s.Entities {
 		fmt.Fprintf(p.out, "  %-16s  %s", e.Type, oneLine(e.Text))

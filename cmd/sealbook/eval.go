@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"text/tabwriter"
@@ -30,9 +29,9 @@ func (a *app) evalCommand() *cobra.Command {
 		Short: "Score a model on labelled text",
 		Long: `Score a model on labelled text: precision, recall and F1 of exact spans, as seqeval counts them.
 
-A folder that train wrote is scored as the network alone. Otherwise the whole
-detector runs, and types that the file never labels are left out. Labels that
-the model knows by another name, such as PER for PERSON, are renamed.`,
+A folder that train wrote is scored as the network alone, unless there is a config.
+Otherwise the whole detector runs, and types that the file never labels are left out.
+Labels that the model knows by another name, such as PER for PERSON, are renamed.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			examples, err := corpus.Read(args[0])
@@ -70,18 +69,14 @@ the model knows by another name, such as PER for PERSON, are renamed.`,
 
 // predictor returns the types of the chosen model, and the way to run it on texts of the examples.
 func (a *app) predictor(examples []corpus.Example) ([]string, func([]string) [][]corpus.Span, error) {
-	if _, err := os.Stat(filepath.Join(a.model, ner.FileName)); a.model != "" && err == nil {
+	if a.config == "" && a.model != "" && model.IsBareNetwork(a.model) {
 		m, err := ner.Load(a.model)
 		if err != nil {
 			return nil, nil, err
 		}
 		return m.Types(), func(texts []string) [][]corpus.Span { return ner.Labels(m.Predict(texts)) }, nil
 	}
-	load := model.Default
-	if a.model != "" {
-		load = func() (*model.Detector, error) { return model.Load(a.model) }
-	}
-	d, err := load()
+	d, err := a.detector()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,12 +86,8 @@ func (a *app) predictor(examples []corpus.Example) ([]string, func([]string) [][
 }
 
 func detectLabels(d *model.Detector, texts, types []string) [][]corpus.Span {
-	records := make([][]model.Field, len(texts))
-	for i, text := range texts {
-		records[i] = []model.Field{{Text: text}}
-	}
 	spans := make([][]corpus.Span, len(texts))
-	for i, entities := range d.DetectRecords(records) {
+	for i, entities := range d.DetectTexts(texts) {
 		for _, e := range entities {
 			if slices.Contains(types, e.Type) {
 				spans[i] = append(spans[i], corpus.Span{Start: e.Start, End: e.End, Label: e.Type})

@@ -83,6 +83,8 @@ func isSealedOrProof(name string) bool {
 	return isSealed(name) || strings.EqualFold(filepath.Ext(name), proofSuffix)
 }
 
+func isDocument(name string) bool { return !isSealedOrProof(name) }
+
 // Small files go together, so that they share transactions. A large one goes
 // alone, so that memory stays that of one stream.
 const (

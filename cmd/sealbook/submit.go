@@ -38,7 +38,7 @@ If the command is interrupted, run it again. It finishes the work and anchors no
 		if opts.Parties, err = parseParties(*parties); err != nil {
 			return err
 		}
-		inputs, err := expand(args, func(name string) bool { return !isSealedOrProof(name) })
+		inputs, err := expand(args, isDocument)
 		if err != nil {
 			return err
 		}
