@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	perLMSteps = 3000
+	perLMSteps = 16000
 	bertLayers = 9
-	bertMemory = 8 << 30
+	// encoderMemory holds all of MSRA.
+	encoderMemory = 4 << 30
 )
 
 type dataset struct{ train, dev, test []corpus.Example }
@@ -27,8 +28,8 @@ type dataset struct{ train, dev, test []corpus.Example }
 type lab struct {
 	data, perLM, bert string
 	sets              map[string]*dataset
-	// frozen is BERT, whose results for each sentence serve every trial.
-	frozen *pcm.Encoder
+	// encoders are frozen, so their results for each sentence serve every trial.
+	encoders map[string]*pcm.Encoder
 }
 
 // measure trains one model, and scores its best epoch by the dev set on the test set.
@@ -101,20 +102,35 @@ func (l *lab) dataset(name string) (*dataset, error) {
 	return l.sets[name], nil
 }
 
+// encoder loads an encoder as the train command does.
 func (l *lab) encoder(ctx context.Context, kind string) (*pcm.Encoder, error) {
-	switch kind {
-	case perLM:
-		if _, err := os.Stat(filepath.Join(l.perLM, "config.json")); err != nil {
-			if err := l.pretrain(ctx); err != nil {
-				return nil, err
-			}
-		}
-		// Each trial fine-tunes a copy of its own.
-		return pcm.Load(l.perLM)
-	case bert:
-		return l.frozenBERT(ctx)
+	if e := l.encoders[kind]; e != nil || kind == none {
+		return e, nil
 	}
-	return nil, nil
+	dir, err := l.locate(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	e, err := pcm.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	e.Truncate(bertLayers)
+	e.Freeze(bertLayers)
+	e.Quantize()
+	e.Remember(encoderMemory)
+	l.encoders[kind] = e
+	return e, nil
+}
+
+func (l *lab) locate(ctx context.Context, kind string) (dir string, err error) {
+	if kind == bert {
+		return pcm.Locate(ctx, l.bert, nil)
+	}
+	if _, err = os.Stat(filepath.Join(l.perLM, "config.json")); err != nil {
+		err = l.pretrain(ctx)
+	}
+	return l.perLM, err
 }
 
 // pretrain runs PerLM on the text of both training sets, without their labels.
@@ -139,21 +155,4 @@ func (l *lab) pretrain(ctx context.Context) error {
 	}
 	log.Printf("PerLM: %+v", report)
 	return e.Save(l.perLM)
-}
-
-func (l *lab) frozenBERT(ctx context.Context) (*pcm.Encoder, error) {
-	if l.frozen == nil {
-		dir, err := pcm.Locate(ctx, l.bert, nil)
-		if err != nil {
-			return nil, err
-		}
-		if l.frozen, err = pcm.Load(dir); err != nil {
-			return nil, err
-		}
-		l.frozen.Truncate(bertLayers)
-		l.frozen.Freeze(bertLayers)
-		l.frozen.Quantize()
-		l.frozen.Remember(bertMemory)
-	}
-	return l.frozen, nil
 }

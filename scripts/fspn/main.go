@@ -16,11 +16,12 @@ import (
 	"os/signal"
 	"path/filepath"
 
+	"sealbook/model/pcm"
 	"sealbook/scripts/internal/study"
 )
 
 func main() {
-	l := lab{sets: map[string]*dataset{}}
+	l := lab{sets: map[string]*dataset{}, encoders: map[string]*pcm.Encoder{}}
 	flag.StringVar(&l.data, "data", "", "`DIR` with the labelled corpora")
 	flag.StringVar(&l.perLM, "perlm", filepath.Join("dist", "perlm"), "`DIR` that keeps the PerLM encoder")
 	flag.StringVar(&l.bert, "bert", "google-bert/bert-base-chinese", "folder or name of the pretrained encoder")
