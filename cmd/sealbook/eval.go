@@ -1,15 +1,18 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"sealbook/internal/ordered"
 	"sealbook/internal/progress"
 	"sealbook/model"
 	"sealbook/model/corpus"
@@ -46,17 +49,8 @@ Labels that the model knows by another name, such as PER for PERSON, are renamed
 				return err
 			}
 			result := evaluation{Renamed: corpus.Align(examples, types)}
-			line := progress.New(os.Stderr)
-			var predicted [][]corpus.Span
-			for texts := range slices.Chunk(corpus.Texts(examples), 512) {
-				if cmd.Context().Err() != nil {
-					break
-				}
-				predicted = append(predicted, predict(texts)...)
-				line.Printf("%d of %d texts", len(predicted), len(examples))
-			}
-			line.Clear()
-			if err := cmd.Context().Err(); err != nil {
+			predicted, err := predictAll(cmd.Context(), corpus.Texts(examples), predict)
+			if err != nil {
 				return err
 			}
 			if result.Scores = corpus.Score(examples, predicted); a.json {
@@ -65,6 +59,21 @@ Labels that the model knows by another name, such as PER for PERSON, are renamed
 			return result.print()
 		},
 	}
+}
+
+// predictAll runs predict on all cores.
+func predictAll(ctx context.Context, texts []string, predict func([]string) [][]corpus.Span) (predicted [][]corpus.Span, err error) {
+	line := progress.New(os.Stderr)
+	defer line.Clear()
+	run := func(_ context.Context, some []string) ([][]corpus.Span, error) { return predict(some), nil }
+	for spans, err := range ordered.Map(ctx, runtime.GOMAXPROCS(0)+1, ordered.Values(slices.Collect(slices.Chunk(texts, 128))), run) {
+		if err != nil {
+			return nil, err
+		}
+		predicted = append(predicted, spans...)
+		line.Printf("%d of %d texts", len(predicted), len(texts))
+	}
+	return predicted, nil
 }
 
 // predictor returns the types of the chosen model, and the way to run it on texts of the examples.
