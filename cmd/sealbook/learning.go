@@ -21,6 +21,8 @@ func checkTraining(out string, force bool, faults ...error) error {
 	return nil
 }
 
+func checkpointIn(out string) string { return filepath.Join(out, "checkpoint.safetensors") }
+
 // readAll joins what read gives for each path.
 func readAll[T any](paths []string, read func(path string) ([]T, error)) (all []T, err error) {
 	for _, path := range paths {

@@ -30,7 +30,8 @@ func (a *app) pretrainCommand() *cobra.Command {
 		Long: `Pre-train an encoder on unlabelled text, for train --encoder DIR.
 
 Some words are shuffled, and the encoder learns to find where each went (PerLM).
-A FILE is plain text or JSON Lines with a "text" field, and may be gzip.`,
+A FILE is plain text or JSON Lines with a "text" field, and may be gzip.
+An interrupted run resumes when the same command is given again.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p.files = append(p.files, args...)
 			return a.pretrain(cmd.Context(), &p)
@@ -81,6 +82,7 @@ func (a *app) pretrain(ctx context.Context, p *pretraining) error {
 	if err := os.MkdirAll(p.out, 0o700); err != nil {
 		return err
 	}
+	p.options.Checkpoint = checkpointIn(p.out)
 	p.options.Progress = func(r pcm.Report) {
 		line.Printf("step %d of %d: loss %.3f, %.1f%% of positions found", r.Step, r.Steps, r.Loss, 100*r.Accuracy)
 	}

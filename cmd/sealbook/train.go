@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -100,7 +99,7 @@ func (a *app) train(ctx context.Context, t *training) error {
 	}
 
 	line := progress.New(os.Stderr)
-	o.Examples, o.Checkpoint = ner.Fixed(examples), filepath.Join(t.out, "checkpoint.safetensors")
+	o.Examples, o.Checkpoint = ner.Fixed(examples), checkpointIn(t.out)
 	o.Progress = func(r ner.Report) {
 		line.Printf("epoch %d of %d, %d%%: loss %.4f, dev F1 %.2f, best %.2f",
 			r.Epoch, o.Epochs, 100*r.Step/r.Steps, r.Loss, 100*r.Dev.F1, 100*r.Best.F1)

@@ -17,10 +17,15 @@ const TempPrefix = ".tmp-"
 
 // WriteFile replaces the file at path, making its folder if need be.
 func WriteFile(path string, data []byte) error {
-	return writeAside(path, os.Rename, func(w io.Writer) error {
+	return ReplaceFile(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
+}
+
+// ReplaceFile is [WriteFile] of what write gives.
+func ReplaceFile(path string, write func(io.Writer) error) error {
+	return writeAside(path, os.Rename, write)
 }
 
 // CreateFile has write fill a new file. If path is taken, the error is [fs.ErrExist].

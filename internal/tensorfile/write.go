@@ -1,13 +1,12 @@
 package tensorfile
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/nlpodyssey/safetensors"
+
+	"sealbook/internal/durable"
 )
 
 // Put adds a tensor that shares the memory of data. Without a shape it is a vector.
@@ -36,13 +35,5 @@ func (f *File) Write(w io.Writer) error {
 // Save replaces the file at path in one step, so that a crash leaves the old
 // one whole. Only the user may read it: weights can reveal their training text.
 func (f *File) Save(path string) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	if err := errors.Join(f.Write(temporary), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return durable.ReplaceFile(path, f.Write)
 }

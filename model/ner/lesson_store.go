@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"sealbook/internal/modelfile"
 	"sealbook/internal/tensorfile"
 )
 
@@ -20,8 +21,8 @@ type lessonHeader struct {
 func (l *Lesson) Save(path string) error {
 	var f tensorfile.File
 	tensorfile.Put(&f, "clues", l.clues)
-	putParams(&f, l.params())
-	return writeFile(path, &f, lessonFormat, lessonHeader{l.labels.types, l.matches.sparse.Rows})
+	modelfile.PutParams(&f, l.params())
+	return modelfile.Write(path, &f, lessonFormat, lessonHeader{l.labels.types, l.matches.sparse.Rows})
 }
 
 // LoadLesson reads a lesson that was taught to this model.
@@ -31,13 +32,13 @@ func (m *Model) LoadLesson(path string) (*Lesson, error) {
 		return nil, err
 	}
 	var header lessonHeader
-	f, err := parseFile(data, lessonFormat, &header, true)
+	f, err := modelfile.Parse(data, lessonFormat, &header, true)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	l := newLesson(m, header.Types, header.Clues)
 	if err := l.attach(f); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, corrupt(err))
+		return nil, fmt.Errorf("%s: %w", path, modelfile.Corrupt(err))
 	}
 	return l, nil
 }
@@ -53,7 +54,7 @@ func (l *Lesson) attach(f *tensorfile.File) (err error) {
 		return errors.New("a table names a row that does not exist")
 	}
 	for _, p := range l.params() {
-		if err := getParam(f, p); err != nil {
+		if err := modelfile.GetParam(f, p); err != nil {
 			return err
 		} else if p.Quantized() {
 			return errors.New("a lesson's weights are float32")

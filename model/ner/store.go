@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sealbook/internal/modelfile"
 	"sealbook/internal/nn"
 	"sealbook/internal/tensorfile"
 )
@@ -16,6 +17,9 @@ import (
 const FileName = "model.safetensors"
 
 const modelFormat = "sealbook-ner"
+
+// ErrCorrupt marks a file that is damaged, or is no model at all.
+var ErrCorrupt = modelfile.ErrCorrupt
 
 // modelHeader is what a model's file holds beside tensors.
 type modelHeader struct {
@@ -53,8 +57,8 @@ func (m *Model) Save(dir string) error {
 	if m.boundary != nil {
 		tensorfile.Put(&f, "phrases", m.boundary.phrases)
 	}
-	putParams(&f, m.stored())
-	return writeFile(filepath.Join(dir, FileName), &f, modelFormat, header)
+	modelfile.PutParams(&f, m.stored())
+	return modelfile.Write(filepath.Join(dir, FileName), &f, modelFormat, header)
 }
 
 // Load reads the model in dir, and checks that it is whole.
@@ -82,21 +86,21 @@ func FromBytes(data []byte) (*Model, error) { return parseModel(data, "") }
 func parseModel(data []byte, dir string) (*Model, error) {
 	verify := dir != ""
 	var header modelHeader
-	f, err := parseFile(data, modelFormat, &header, verify)
+	f, err := modelfile.Parse(data, modelFormat, &header, verify)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{Config: header.Config, types: header.Types, calibration: header.Calibration}
 	if header.Encoder != nil {
 		if m.encoder, err = header.Encoder.load(dir); err != nil {
-			return nil, corrupt(err)
+			return nil, modelfile.Corrupt(err)
 		}
 	}
 	if err := m.attach(f, header); err != nil {
-		return nil, corrupt(err)
+		return nil, modelfile.Corrupt(err)
 	}
 	if verify && !m.tablesInRange() {
-		return nil, corrupt(errors.New("a table names a row that does not exist"))
+		return nil, modelfile.Corrupt(errors.New("a table names a row that does not exist"))
 	}
 	return m, nil
 }
@@ -126,7 +130,7 @@ func (m *Model) attach(f *tensorfile.File, header modelHeader) (err error) {
 	}
 	m.build(header.Features, nil)
 	for _, p := range m.stored() {
-		if err := getParam(f, p); err != nil {
+		if err := modelfile.GetParam(f, p); err != nil {
 			return err
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"sealbook/internal/kernel"
+	"sealbook/internal/modelfile"
 	"sealbook/internal/nn"
 )
 
@@ -27,16 +27,15 @@ const (
 // A trainer is the state of one call to Train.
 type trainer struct {
 	Options
-	model     *Model
-	params    []*nn.Param
-	best      []*nn.Param // copies of params from the best epoch
-	optimizer *nn.Optimizer
-	workers   nn.Workers
-	learners  []learner
-	tasks     []*sideTask
-	report    Report
-	run       string    // see checkpointHeader
-	saved     time.Time // when the last checkpoint was
+	model      *Model
+	params     []*nn.Param
+	best       []*nn.Param // copies of params from the best epoch
+	optimizer  *nn.Optimizer
+	workers    nn.Workers
+	learners   []learner
+	tasks      []*sideTask
+	report     Report
+	checkpoint *modelfile.Checkpoint[Report]
 }
 
 // Train fits the model to labelled text, starting from the weights that it
@@ -76,7 +75,7 @@ func (m *Model) Train(ctx context.Context, o Options) (Report, error) {
 		copyWeights(tr.params, tr.best)
 		m.Calibrate(o.Dev)
 	}
-	return tr.report, tr.removeCheckpoint()
+	return tr.report, tr.checkpoint.Remove()
 }
 
 func newTrainer(m *Model, o Options) (*trainer, error) {
@@ -85,7 +84,7 @@ func newTrainer(m *Model, o Options) (*trainer, error) {
 		return nil, err
 	}
 	tr := &trainer{
-		Options: o, model: m, params: append(m.params(), heads...), tasks: tasks, report: Report{Epoch: 1}, saved: time.Now(),
+		Options: o, model: m, params: append(m.params(), heads...), tasks: tasks, report: Report{Epoch: 1},
 		workers: nn.NewWorkers(o.Workers, o.Seed), learners: make([]learner, o.Workers),
 	}
 	rates := map[*nn.Param]float32{}
@@ -107,6 +106,21 @@ func newTrainer(m *Model, o Options) (*trainer, error) {
 	return tr, nil
 }
 
+// resume continues from the checkpoint, if there is one. A run is known by the
+// model's shape and encoder, the options, and the first epoch's data.
+func (tr *trainer) resume() (err error) {
+	if tr.Checkpoint == "" {
+		return nil
+	}
+	m := tr.model
+	run := []any{m.Config, m.types, m.vocabulary, tr.Options, tr.Examples(0), tr.Dev}
+	if e := m.encoder; e != nil {
+		run = append(run, e.Config(), e.Frozen(), e.Params()[0].Row(0))
+	}
+	tr.checkpoint, err = modelfile.Resume(tr.Checkpoint, run, slices.Concat(tr.params, tr.best), tr.optimizer, &tr.report)
+	return err
+}
+
 // epoch takes the steps that remain of the current epoch.
 func (tr *trainer) epoch(ctx context.Context) error {
 	r := &tr.report
@@ -123,7 +137,7 @@ func (tr *trainer) epoch(ctx context.Context) error {
 	shards := deal(samples, size, rand.New(rand.NewPCG(tr.Seed, mix(uint64(r.Epoch), 0))))
 	steps := slices.Collect(slices.Chunk(shards, tr.Workers))
 	for r.Steps = len(steps); r.Step < r.Steps; {
-		if err := errors.Join(ctx.Err(), tr.checkpointIfDue(ctx)); err != nil {
+		if err := tr.checkpoint.SaveIfDue(ctx, *r); err != nil {
 			return err
 		}
 		if err := tr.sideSteps(size); err != nil {

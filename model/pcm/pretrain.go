@@ -1,14 +1,11 @@
 package pcm
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 
 	"sealbook/internal/nn"
 	"sealbook/internal/wordpiece"
@@ -44,8 +41,11 @@ type Options struct {
 	// The same Seed and number of Workers give the same weights on one kind of processor.
 	Seed    uint64
 	Workers int
+	// Checkpoint names a file that is written every half minute and when the
+	// context ends, and removed at the end. Pre-training resumes from it if it exists.
+	Checkpoint string `json:"-"`
 	// Progress, if set, is called after each step.
-	Progress func(Report)
+	Progress func(Report) `json:"-"`
 }
 
 // DefaultOptions returns settings for an encoder of [DefaultConfig].
@@ -98,55 +98,9 @@ func (e *Encoder) Pretrain(ctx context.Context, texts []string, o Options) (Repo
 	heldOut := min(len(passages)/50+1, mostHeldOut)
 
 	head := newPerLM(e, rng)
-	report, err := head.train(ctx, passages[heldOut:], max(1, min(o.BatchTokens/length, len(passages))/o.Workers), o)
+	report, err := head.train(ctx, texts, passages[heldOut:], max(1, min(o.BatchTokens/length, len(passages))/o.Workers), o)
 	if err == nil {
 		report.blend(head.loss(nn.NewTape(), passages[:heldOut], rng), 1)
 	}
 	return report, err
-}
-
-// train gives each worker so many passages in a step.
-func (h *perLM) train(ctx context.Context, passages []passage, each int, o Options) (r Report, err error) {
-	workers, optimizer := nn.NewWorkers(o.Workers, o.Seed), nn.NewOptimizer(h.params())
-	optimizer.Clip, optimizer.WeightDecay = 1, 0.01
-	rng := rand.New(rand.NewPCG(o.Seed, 2))
-	tallies, size := make([]tally, o.Workers), each*o.Workers
-	var queue []passage
-	o.Steps = min(o.Steps, max(1, min(o.Epochs, 1<<20)*len(passages)/size))
-	o.Rate, r.Steps = cmp.Or(o.Rate, min(0.002, 0.5/float32(h.Dim()*len(h.layers)))), o.Steps
-	for r.Step < o.Steps {
-		if err := ctx.Err(); err != nil {
-			return r, err
-		}
-		for len(queue) < size {
-			rng.Shuffle(len(passages), func(i, j int) { passages[i], passages[j] = passages[j], passages[i] })
-			queue = slices.Concat(queue, passages)
-		}
-		var sum tally
-		sum.loss = workers.Run(func(worker int, t *nn.Tape) float64 {
-			tallies[worker] = h.loss(t, queue[worker*each:][:each], t.Rand)
-			return tallies[worker].loss
-		})
-		if math.IsNaN(sum.loss) || math.IsInf(sum.loss, 0) {
-			return r, errors.New("pre-training diverged: lower the learning rate")
-		}
-		for _, t := range tallies {
-			sum.right, sum.count = sum.right+t.right, sum.count+t.count
-		}
-		r.Tokens, queue = r.Tokens+batchTokens(queue[:size]), queue[size:]
-		done := float32(r.Step) / float32(o.Steps)
-		r.Step++
-		optimizer.Step(workers, o.Rate*min(20*float32(r.Step)/float32(o.Steps), 1-done), 1/float32(sum.count))
-		if r.blend(sum, 1/float64(min(r.Step, 50))); o.Progress != nil {
-			o.Progress(r)
-		}
-	}
-	return r, nil
-}
-
-func batchTokens(passages []passage) (n int) {
-	for _, p := range passages {
-		n += len(p.ids)
-	}
-	return n
 }

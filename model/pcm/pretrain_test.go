@@ -3,6 +3,7 @@ package pcm
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -113,6 +114,38 @@ func TestPretrainingLearnsWordOrderAndRepeats(t *testing.T) {
 	require.Less(t, untrained.Accuracy, 0.3)
 	require.Greater(t, pretrain(false, 600).Accuracy, 0.7)
 	require.Greater(t, pretrain(true, 600).Accuracy, 0.7)
+}
+
+func TestInterruptedPretrainingResumesToTheSameWeights(t *testing.T) {
+	texts := orders(100)
+	o := Options{Steps: 30, Epochs: 50, BatchTokens: 320, Workers: 2, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
+	run := func(texts []string, stopAt int) (e *Encoder, steps int, err error) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		o.Progress = func(r Report) {
+			if steps++; r.Step == stopAt {
+				cancel()
+			}
+		}
+		e, err = New(Config{Vocabulary: 80, Dim: 16, Layers: 1, Heads: 2, Inner: 16, Positions: 32, Segments: 2}, texts, 1)
+		require.NoError(t, err)
+		_, err = e.Pretrain(ctx, texts, o)
+		return e, steps, err
+	}
+	unbroken, _, err := run(texts, 0)
+	require.NoError(t, err)
+	_, _, err = run(texts, 17)
+	require.ErrorIs(t, err, context.Canceled)
+	_, _, err = run(texts[1:], 0)
+	require.ErrorContains(t, err, "other data or settings")
+
+	resumed, steps, err := run(texts, 0)
+	require.NoError(t, err)
+	require.Equal(t, 13, steps)
+	for i, p := range unbroken.Params() {
+		require.Equal(t, p.Data, resumed.Params()[i].Data, p.Name)
+	}
+	require.NoFileExists(t, o.Checkpoint)
 }
 
 func TestPretrainingStops(t *testing.T) {

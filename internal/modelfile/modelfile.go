@@ -1,4 +1,6 @@
-package ner
+// Package modelfile stores weights as safetensors with a format, a version and a
+// checksum: finished models, and the checkpoints of training.
+package modelfile
 
 import (
 	"bytes"
@@ -7,8 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"os"
-	"path/filepath"
 
 	"sealbook/internal/kernel"
 	"sealbook/internal/nn"
@@ -21,10 +21,11 @@ const formatVersion = "1"
 // ErrCorrupt marks a file that is damaged, or is no model at all.
 var ErrCorrupt = errors.New("corrupt model")
 
-func corrupt(cause error) error { return fmt.Errorf("%w: %w", ErrCorrupt, cause) }
+// Corrupt marks an error as [ErrCorrupt].
+func Corrupt(cause error) error { return fmt.Errorf("%w: %w", ErrCorrupt, cause) }
 
-// writeFile saves tensors as safetensors, with a format's name, a header and a checksum in the metadata.
-func writeFile(path string, f *tensorfile.File, format string, header any) error {
+// Write saves tensors as safetensors, with a format's name, a header and a checksum in the metadata.
+func Write(path string, f *tensorfile.File, format string, header any) error {
 	encoded, err := json.Marshal(header)
 	if err != nil {
 		return err
@@ -37,9 +38,6 @@ func writeFile(path string, f *tensorfile.File, format string, header any) error
 		"format": format, "version": formatVersion, "header": string(encoded),
 		"crc32": checksum(string(encoded), contents.Bytes()),
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
 	return f.Save(path)
 }
 
@@ -49,22 +47,22 @@ func checksum(header string, file []byte) string {
 	return fmt.Sprintf("%08x", crc32.Update(crc32.ChecksumIEEE([]byte(header)), crc32.IEEETable, tensors))
 }
 
-// parseFile undoes writeFile. Verifying reads every byte.
-func parseFile(data []byte, format string, header any, verify bool) (*tensorfile.File, error) {
+// Parse undoes Write. Verifying reads every byte.
+func Parse(data []byte, format string, header any, verify bool) (*tensorfile.File, error) {
 	f, err := tensorfile.Parse(data)
 	switch {
 	case err != nil:
-		return nil, corrupt(err)
+		return nil, Corrupt(err)
 	case f.Metadata["format"] != format:
-		return nil, corrupt(fmt.Errorf("the file is not of the format %s, which sealbook train writes", format))
+		return nil, Corrupt(fmt.Errorf("the file is not of the format %s, which sealbook train writes", format))
 	case f.Metadata["version"] != formatVersion:
 		return nil, fmt.Errorf("the model has format version %.8q, and this release reads version %s: upgrade sealbook",
 			f.Metadata["version"], formatVersion)
 	case verify && f.Metadata["crc32"] != checksum(f.Metadata["header"], data):
-		return nil, corrupt(errors.New("its checksum does not match"))
+		return nil, Corrupt(errors.New("its checksum does not match"))
 	}
 	if err := json.Unmarshal([]byte(f.Metadata["header"]), header); err != nil {
-		return nil, corrupt(err)
+		return nil, Corrupt(err)
 	}
 	return f, nil
 }
@@ -72,7 +70,8 @@ func parseFile(data []byte, format string, header any, verify bool) (*tensorfile
 // scaleSuffix names the row scales of a matrix in int8.
 const scaleSuffix = ".scale"
 
-func putParams(f *tensorfile.File, params []*nn.Param) {
+// PutParams adds weights to f, in float32 or int8 as they are.
+func PutParams(f *tensorfile.File, params []*nn.Param) {
 	for _, p := range params {
 		if p.Quantized() {
 			tensorfile.Put(f, p.Name, p.Int8.Data, p.Rows, p.Int8.Stride)
@@ -83,8 +82,8 @@ func putParams(f *tensorfile.File, params []*nn.Param) {
 	}
 }
 
-// getParam points p at its tensor in f.
-func getParam(f *tensorfile.File, p *nn.Param) (err error) {
+// GetParam points p at its tensor in f.
+func GetParam(f *tensorfile.File, p *nn.Param) (err error) {
 	if _, quantized := f.Shape(p.Name + scaleSuffix); !quantized {
 		p.Data, err = tensorfile.Get[float32](f, p.Name, p.Rows, p.Cols)
 		return err
