@@ -17,7 +17,8 @@ import (
 
 const (
 	perLMSteps = 16000
-	bertLayers = 9
+	// BERT is cut to its lowest layers, which serve tagging better than its last.
+	bertLayers, tunedLayers = 9, 4
 	// encoderMemory holds all of MSRA.
 	encoderMemory = 4 << 30
 )
@@ -28,7 +29,7 @@ type dataset struct{ train, dev, test []corpus.Example }
 type lab struct {
 	data, perLM, bert string
 	sets              map[string]*dataset
-	// encoders are frozen, so their results for each sentence serve every trial.
+	// encoders keep their frozen layers' results for each sentence, which serve every trial.
 	encoders map[string]*pcm.Encoder
 }
 
@@ -42,6 +43,9 @@ func (l *lab) measure(ctx context.Context, t trial, seed uint64) (study.Measures
 	if err != nil {
 		return nil, err
 	}
+	if encoder != nil {
+		encoder = encoder.Fork()
+	}
 	train := set.train
 	if t.divisor > 1 {
 		train = slices.Clone(train)
@@ -50,6 +54,7 @@ func (l *lab) measure(ctx context.Context, t trial, seed uint64) (study.Measures
 	}
 	c, o := t.settings()
 	o.Examples, o.Dev, o.Seed, o.Workers = ner.Fixed(train), set.dev, seed, 1
+	o.Epoch = func(r ner.Report) { log.Printf("%s, epoch %d: dev F1 %.2f", t.key(), r.Epoch, 100*r.Dev.F1) }
 	m, err := ner.New(c, ner.Sources{Examples: train, Encoder: encoder, Seed: seed})
 	if err != nil {
 		return nil, err
@@ -116,7 +121,9 @@ func (l *lab) encoder(ctx context.Context, kind string) (*pcm.Encoder, error) {
 		return nil, err
 	}
 	e.Truncate(bertLayers)
-	e.Freeze(bertLayers)
+	if e.Freeze(bertLayers); kind == tunedBERT {
+		e.Freeze(bertLayers - tunedLayers)
+	}
 	e.Quantize()
 	e.Remember(encoderMemory)
 	l.encoders[kind] = e
@@ -124,7 +131,7 @@ func (l *lab) encoder(ctx context.Context, kind string) (*pcm.Encoder, error) {
 }
 
 func (l *lab) locate(ctx context.Context, kind string) (dir string, err error) {
-	if kind == bert {
+	if kind != perLM {
 		return pcm.Locate(ctx, l.bert, nil)
 	}
 	if _, err = os.Stat(filepath.Join(l.perLM, "config.json")); err != nil {

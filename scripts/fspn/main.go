@@ -43,6 +43,9 @@ func (l *lab) run(ctx context.Context, path, only string) error {
 	// One seed of everything comes first, so that a study cut short is still whole.
 	for seed := uint64(1); seed <= seeds && l.data != ""; seed++ {
 		for _, t := range plan() {
+			if !t.runs(seed) {
+				continue
+			}
 			if err := results.Do(t.key(), seed, func() (study.Measures, error) { return l.measure(ctx, t, seed) }); err != nil {
 				return err
 			}

@@ -8,11 +8,16 @@ import (
 
 const seeds = 3
 
+// runs reports whether a trial is made with a seed. MSRA with BERT takes up to an hour, and gets one.
+func (t trial) runs(seed uint64) bool { return seed == 1 || t.set != "msra" }
+
 // The encoders.
 const (
 	none  = "none"
 	perLM = "perlm"
 	bert  = "bert"
+	// tunedBERT lets its top layers learn.
+	tunedBERT = "tuned-bert"
 )
 
 // A trial is one setting, which is trained once for each seed.
@@ -54,14 +59,16 @@ func (t trial) withEmbedding(size int) trial {
 	return t
 }
 
+var bertEpochs = map[string]int{"resume " + bert: 14, "msra " + bert: 8, "resume " + tunedBERT: 3, "msra " + tunedBERT: 2}
+
 // settings returns the trial's network and training options.
 func (t trial) settings() (ner.Config, ner.Options) {
 	c, o := ner.DefaultConfig(), ner.DefaultOptions()
 	c.Arch, c.Embedding = t.arch, t.embedding
-	if t.encoder == bert {
-		// BERT has done most of the reading, and no gradient of its output is there to follow.
+	if t.encoder == bert || t.encoder == tunedBERT {
+		// BERT does most of the reading, and adversarial steps added nothing to it.
 		c.Layers, o.Rate, o.Adversarial = 1, 0.002, 0
-		o.Epochs = map[string]int{"resume": 14, "msra": 5}[t.set]
+		o.Epochs = bertEpochs[t.set+" "+t.encoder]
 	}
 	if !t.full {
 		// The papers' models are compared as published, without adversarial steps.
@@ -83,8 +90,10 @@ var (
 
 	headline = []row{
 		{"Resume, default `train`", full("resume", none), "94.46 (Lattice LSTM)"},
-		{"Resume, with BERT", full("resume", bert), "96.65 (W2NER)"},
-		{"A quarter of MSRA, with BERT", full("msra", bert).onPart(4), "95.6 (PERT base)"},
+		{"Resume, frozen BERT", full("resume", bert), "96.65 (W2NER)"},
+		{"Resume, fine-tuned BERT", full("resume", tunedBERT), "96.65 (W2NER)"},
+		{"MSRA, frozen BERT", full("msra", bert), "95.6 (PERT base)"},
+		{"MSRA, fine-tuned BERT", full("msra", tunedBERT), "95.6 (PERT base)"},
 	}
 	table3 = []row{
 		{"DNN", small("dnn", none), "49.3"},
