@@ -22,8 +22,8 @@ const (
 // that vary together in the combined data, and takes from each cluster the one
 // whose distributions in the two domains are most alike.
 func selectFeatures(source, target [][]float32, rng *rand.Rand) (selectedSource, selectedTarget [][]float32) {
-	fromSource := sample(source, rng)
-	combined := append(fromSource, sample(target, rng)...)
+	fromSource := sample(source, sampled, rng)
+	combined := append(fromSource, sample(target, sampled, rng)...)
 	features := make([]feature, len(combined[0]))
 	profiles := make([][]float32, len(features))
 	for j := range features {
@@ -44,9 +44,10 @@ func selectFeatures(source, target [][]float32, rng *rand.Rand) (selectedSource,
 	return project(source, chosen), project(target, chosen)
 }
 
-func sample(vectors [][]float32, rng *rand.Rand) (some [][]float32) {
-	for _, i := range rng.Perm(len(vectors))[:min(len(vectors), sampled)] {
-		some = append(some, vectors[i])
+// sample returns up to n of the items, in a random order.
+func sample[T any](items []T, n int, rng *rand.Rand) (some []T) {
+	for _, i := range rng.Perm(len(items))[:min(len(items), n)] {
+		some = append(some, items[i])
 	}
 	return some
 }

@@ -131,7 +131,7 @@ func outerFirst(a, b corpus.Span) int {
 }
 
 func (g *migration) standIn(value, label string, rng *rand.Rand) string {
-	const replaced, fromSource = 0.3, 0.12
+	const replaced, fromSource = 0.5, 0.2
 	own, p := g.own[label], rng.Float64()
 	switch {
 	case p >= replaced || len(own) == 0:

@@ -38,8 +38,8 @@ func DefaultConfig() ner.Config {
 // DefaultOptions returns the settings for [Transfer].
 func DefaultOptions() ner.Options {
 	o := ner.DefaultOptions()
-	o.AdaGrad, o.Rate, o.Epochs, o.Patience = true, 0.03, 20, 8
-	o.FeatureDropout, o.Adversarial, o.WeightDecay = 0.15, 0, 0
+	o.AdaGrad, o.Rate, o.Epochs, o.Patience = true, 0.05, 20, 8
+	o.FeatureDropout, o.WeightDecay = 0.15, 0
 	return o
 }
 
@@ -77,6 +77,8 @@ const (
 	sourceShare, segmentationShare = 0.5, 0.25
 	// Without labels in the target, an epoch is up to so many source examples.
 	sourceEpoch = 1000
+	// mostWeighed bounds the source examples that are weighed. Training on a small target draws fewer than that.
+	mostWeighed = 10_000
 )
 
 // Transfer adapts a model that was trained on the source. It leaves that one as
@@ -94,17 +96,18 @@ func Transfer(ctx context.Context, from *ner.Model, d Data, o ner.Options) (*Res
 	r := &Result{unlabelled: d.Unlabelled, sources: ner.Sources{Texts: d.Unlabelled, Seed: o.Seed}}
 	rng := epochRand(o.Seed, -1)
 	o.Tasks, o.Checkpoint = nil, ""
+	weighed := sample(d.Source, mostWeighed, rng)
 	if labelled {
 		r.sources.Examples = slices.Concat(d.Target, ner.Unlabelled(d.Source))
 		if len(o.Dev) == 0 {
 			d.Target, o.Dev = holdOut(d.Target, rng)
 		}
-		r.migration = migrate(from, d.Source, d.Target, rng)
+		r.migration = migrate(from, weighed, d.Target, rng)
 		o.Examples = func(epoch int) []corpus.Example { return r.migration.generate(d.Target, epochRand(o.Seed, epoch)) }
-		o.Tasks = append(o.Tasks, ner.Task{Examples: r.migration.source(len(d.Source), rng), Share: sourceShare, From: from})
+		o.Tasks = append(o.Tasks, ner.Task{Examples: r.migration.source(len(weighed), rng), Share: sourceShare, From: from})
 	} else {
 		r.sources.Examples = d.Source
-		r.migration = migrate(from, d.Source, guess(from, d.Unlabelled, 0), rng)
+		r.migration = migrate(from, weighed, guess(from, d.Unlabelled, 0), rng)
 		o.Examples = func(epoch int) []corpus.Example {
 			return r.migration.source(min(len(d.Source), sourceEpoch), epochRand(o.Seed, epoch))
 		}
@@ -138,7 +141,6 @@ func holdOut(examples []corpus.Example, rng *rand.Rand) (kept, held []corpus.Exa
 	if n < leastHeld {
 		return examples, nil
 	}
-	examples = slices.Clone(examples)
-	rng.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+	examples = sample(examples, len(examples), rng)
 	return examples[n:], examples[:n]
 }

@@ -161,7 +161,11 @@ func (l *lab) baseline(ctx context.Context, t trial, seed uint64) (study.Measure
 	if err != nil {
 		return nil, err
 	}
-	_, err = m.Train(ctx, adam(labelled, l.sets[t.target].dev, neftl.DefaultOptions().Epochs, seed))
+	// The baselines get the transfer's epochs and adversarial steps, so that the lead is the method's.
+	same := neftl.DefaultOptions()
+	o := adam(labelled, l.sets[t.target].dev, same.Epochs, seed)
+	o.Adversarial = same.Adversarial
+	_, err = m.Train(ctx, o)
 	return l.score(m, t.target), err
 }
 
