@@ -8,18 +8,6 @@ func Exp(dst, x []float32) {
 	active.exp(dst, x)
 }
 
-// Sigmoid sets dst to 1/(1+e⁻ˣ).
-func Sigmoid(dst, x []float32) {
-	sameLength(len(dst), len(x))
-	active.sigmoid(dst, x)
-}
-
-// Tanh sets dst to the hyperbolic tangent of x.
-func Tanh(dst, x []float32) {
-	sameLength(len(dst), len(x))
-	active.tanh(dst, x)
-}
-
 // GELU sets dst to x·Φ(x), the form with the error function that BERT uses.
 func GELU(dst, x []float32) {
 	sameLength(len(dst), len(x))

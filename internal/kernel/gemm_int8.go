@@ -14,9 +14,6 @@ type PackedInt8 struct {
 	offset []int32
 }
 
-// Dims returns the numbers of inputs and outputs.
-func (p *PackedInt8) Dims() (inputs, outputs int) { return p.inputs, p.outputs }
-
 // Pack copies the weights w, which have a row for each output, into p.
 func (p *PackedInt8) Pack(w Quantized) {
 	width := active.panelInt8

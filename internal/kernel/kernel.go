@@ -27,13 +27,16 @@ type set struct {
 	dot      func(x, y []float32) float32
 	sum, max func(x []float32) float32
 
-	exp, sigmoid, tanh, gelu func(dst, x []float32)
-	geluBackward             func(dx, dy, x []float32)
-	lstmForward              func(gates, prev, cell, hidden []float32)
-	lstmBackward             func(gates, prev, cell, dHidden, dCell []float32)
-	normBackward             func(dx, dy, x, gain, dGain []float32, mean, invStd float32)
-	adam                     func(w, g, m, v []float32, c adamConstants)
-	dropoutMask              func(mask []float32, seed, threshold uint32, keep float32)
+	// sigmoid and tanh are the curves of the LSTM's gates, on their own so that tests can hold them to their formulas.
+	sigmoid, tanh func(dst, x []float32)
+
+	exp, gelu    func(dst, x []float32)
+	geluBackward func(dx, dy, x []float32)
+	lstmForward  func(gates, prev, cell, hidden []float32)
+	lstmBackward func(gates, prev, cell, dHidden, dCell []float32)
+	normBackward func(dx, dy, x, gain, dGain []float32, mean, invStd float32)
+	adam         func(w, g, m, v []float32, c adamConstants)
+	dropoutMask  func(mask []float32, seed, threshold uint32, keep float32)
 
 	maxAbs   func(x []float32) float32
 	round    func(dst []int8, x []float32, scale float32)

@@ -69,8 +69,8 @@ var loops = []struct {
 	{"Sum", func(v *vectors) { v.result = Sum(v.a) }},
 	{"Max", func(v *vectors) { Affine(v.a, v.e, -1, -1); v.result = Max(v.a) }},
 	{"Exp", func(v *vectors) { Exp(v.a, v.b) }},
-	{"Sigmoid", func(v *vectors) { Sigmoid(v.a, v.b) }},
-	{"Tanh", func(v *vectors) { Tanh(v.a, v.b) }},
+	{"Sigmoid", func(v *vectors) { active.sigmoid(v.a, v.b) }},
+	{"Tanh", func(v *vectors) { active.tanh(v.a, v.b) }},
 	{"GELU", func(v *vectors) { GELU(v.a, v.b) }},
 	{"GELUBackward", func(v *vectors) { GELUBackward(v.a, v.b, v.c) }},
 	{"Softmax", func(v *vectors) { v.result = Softmax(v.a) }},
@@ -86,7 +86,7 @@ var loops = []struct {
 		Adam(v.a, v.b, v.c, v.e, AdamStep{Rate: 0.1, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, WeightDecay: 0.1, GradScale: 0.5, Step: 3})
 	}},
 	{"DropoutMask", func(v *vectors) { DropoutMask(v.a, 0.3, 7) }},
-	{"QuantizeRow", func(v *vectors) { v.result = QuantizeRow(v.codes, v.a) }},
+	{"QuantizeRow", func(v *vectors) { v.result = quantizeRow(v.codes, v.a) }},
 	{"AxpyInt8", func(v *vectors) { AxpyInt8(0.01, v.codes, v.a) }},
 }
 
@@ -124,8 +124,8 @@ func TestActivationsOverTheirWholeRange(t *testing.T) {
 			requireClose(t, want, got, 1e-6)
 		}
 		check(Exp, math.Exp)
-		check(Tanh, math.Tanh)
-		check(Sigmoid, func(v float64) float64 { return 1 / (1 + math.Exp(-v)) })
+		check(active.tanh, math.Tanh)
+		check(active.sigmoid, func(v float64) float64 { return 1 / (1 + math.Exp(-v)) })
 		check(GELU, func(v float64) float64 { return v * (1 + math.Erf(v/math.Sqrt2)) / 2 })
 	})
 }

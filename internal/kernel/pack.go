@@ -16,9 +16,6 @@ type Packed struct {
 	data       []float32
 }
 
-// Dims returns the size of the packed matrix, after any transposition.
-func (p *Packed) Dims() (rows, cols int) { return p.rows, p.cols }
-
 // Pack copies b, or its transpose, into p, reusing p's memory.
 func (p *Packed) Pack(t blas.Transpose, b blas32.General) {
 	source := newOperand(t, b)

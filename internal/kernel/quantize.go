@@ -25,15 +25,15 @@ func (q *Quantized) Quantize(m blas32.General) {
 	q.Data = slices.Grow(q.Data[:0], q.Rows*q.Stride)[:q.Rows*q.Stride]
 	q.Scale = slices.Grow(q.Scale[:0], q.Rows)[:q.Rows]
 	for i := range q.Rows {
-		q.Scale[i] = QuantizeRow(q.Row(i), m.Data[i*m.Stride:][:m.Cols])
+		q.Scale[i] = quantizeRow(q.Row(i), m.Data[i*m.Stride:][:m.Cols])
 	}
 }
 
 // Row returns the elements of row i.
 func (q *Quantized) Row(i int) []int8 { return q.Data[i*q.Stride:][:q.Cols] }
 
-// QuantizeRow rounds x into dst and returns the scale that brings it back.
-func QuantizeRow(dst []int8, x []float32) (scale float32) {
+// quantizeRow rounds x into dst and returns the scale that brings it back.
+func quantizeRow(dst []int8, x []float32) (scale float32) {
 	sameLength(len(dst), len(x))
 	// The floor keeps the reciprocal finite for a row of zeros.
 	top := max(active.maxAbs(x), 1e-30)

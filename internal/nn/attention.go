@@ -42,10 +42,7 @@ func (a *Attention) Guided(t *Tape, x *Tensor, b Batch, guide Guide) *Tensor {
 		query: a.query.Apply(t, x), key: a.key.Apply(t, x), value: a.value.Apply(t, x), mixed: t.New(x.Rows, x.Cols),
 		size: size, scale: float32(1 / math.Sqrt(float64(size))), dropout: a.dropout, guide: guide,
 	}
-	longest := 0
-	for i := range b.Len() {
-		longest = max(longest, b[i+1]-b[i])
-	}
+	longest := b.longest()
 	p.scratch = t.Floats(longest * longest)
 	for i := range b.Len() {
 		p.start, p.length = b[i], b[i+1]-b[i]

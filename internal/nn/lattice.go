@@ -21,10 +21,7 @@ type (
 
 // newLattice returns a lattice with room for any sequence of b.
 func newLattice(t *Tape, a *transitions, b Batch, cols int) lattice {
-	longest := 0
-	for i := range b.Len() {
-		longest = max(longest, b[i+1]-b[i])
-	}
+	longest := b.longest()
 	return lattice{
 		a: a, cols: cols,
 		alpha: t.doubles.take(longest * cols), beta: t.doubles.take(longest * cols), scale: t.doubles.take(longest),

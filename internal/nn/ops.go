@@ -91,11 +91,7 @@ func masked(t *Tape, x *Tensor, mask []float32) *Tensor {
 	if t.Training() {
 		t.Record(func() {
 			kernel.Mul(mask, mask, t.GradOf(y))
-			if x.Grad == nil {
-				x.Grad = mask
-			} else {
-				kernel.Add(x.Grad, x.Grad, mask)
-			}
+			x.takeGrad(mask)
 		})
 	}
 	return y

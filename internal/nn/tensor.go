@@ -6,7 +6,11 @@
 // [Tape], so one set of weights serves any number of goroutines.
 package nn
 
-import "gonum.org/v1/gonum/blas/blas32"
+import (
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"sealbook/internal/kernel"
+)
 
 // A Tensor is a row-major matrix, usually with a row for each token.
 type Tensor struct {
@@ -24,6 +28,15 @@ func (x *Tensor) Row(i int) []float32 { return row(x.Data, x.Cols, i) }
 
 // Matrix returns x as gonum's type, sharing its memory.
 func (x *Tensor) Matrix() blas32.General { return matrix(x.Data, x.Rows, x.Cols) }
+
+// takeGrad adds g to the gradient of x, and may keep g's memory for that.
+func (x *Tensor) takeGrad(g []float32) {
+	if x.Grad == nil {
+		x.Grad = g
+	} else {
+		kernel.Add(x.Grad, x.Grad, g)
+	}
+}
 
 func row(data []float32, cols, i int) []float32 { return data[i*cols : (i+1)*cols] }
 
@@ -63,6 +76,14 @@ func (b Batch) Rows() int { return b[len(b)-1] }
 
 // Span returns the first row of sequence i and the one after its last.
 func (b Batch) Span(i int) (start, end int) { return b[i], b[i+1] }
+
+// longest returns the length of the longest sequence.
+func (b Batch) longest() (n int) {
+	for i := range b.Len() {
+		n = max(n, b[i+1]-b[i])
+	}
+	return n
+}
 
 // A Layer turns the rows of a batch into as many new rows.
 type Layer interface {

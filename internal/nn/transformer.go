@@ -66,11 +66,7 @@ func GELU(t *Tape, x *Tensor, _ Batch) *Tensor {
 		t.Record(func() {
 			dy := t.GradOf(y)
 			kernel.GELUBackward(dy, dy, x.Data)
-			if x.Grad == nil {
-				x.Grad = dy
-			} else {
-				kernel.Add(x.Grad, x.Grad, dy)
-			}
+			x.takeGrad(dy)
 		})
 	}
 	return y
@@ -95,13 +91,12 @@ func Waves(t *Tape, length, dim int) *Tensor {
 // AddPositions adds [Waves] to each sequence, as a [Func]. Without them
 // attention knows no order.
 func AddPositions(t *Tape, x *Tensor, b Batch) *Tensor {
-	places, longest := t.Ints(x.Rows), 0
+	places := t.Ints(x.Rows)
 	for s := range b.Len() {
 		start, end := b.Span(s)
-		longest = max(longest, end-start)
 		for i := start; i < end; i++ {
 			places[i] = i - start
 		}
 	}
-	return Add(t, x, Gather(t, Waves(t, longest, x.Cols), places))
+	return Add(t, x, Gather(t, Waves(t, b.longest(), x.Cols), places))
 }

@@ -23,8 +23,7 @@ func (c *CRF) viterbi(tags []int, best, scores []float32) {
 		now[0] = toOutside + emitted[0]
 		outside, end, single = now[0], impossible, impossible
 		for k := 0; k+Positions <= cols; k += 4 {
-			// Offset by k, a type's tags are indexed by their positions.
-			n, e, b := (*[Positions]float32)(now[k:]), (*[Positions]float32)(emitted[k:]), (*[Positions]float32)(before[k:])
+			n, e, b := quad32(now[k:]), quad32(emitted[k:]), quad32(before[k:])
 			begun, inside := b[Begin], b[Inside]
 			if i == 0 {
 				begun, inside = impossible, impossible
