@@ -12,13 +12,14 @@ import (
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	cdpinput "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-var screenshots = flag.String("screenshots", "", "save each page of the console in `DIR`, at desktop and phone widths")
+var screenshots = flag.String("screenshots", "", "save each page of the console in `DIR`, at desktop and phone widths and in dark mode")
 
 const patience = time.Minute
 
@@ -139,10 +140,24 @@ func (b *browser) inspect(name string) {
 	for _, width := range []int64{390, 1280} {
 		b.do(chromedp.EmulateViewport(width, 800))
 		assert.LessOrEqual(b.t, evaluate[int64](b, "document.documentElement.scrollWidth"), width, name)
-		if *screenshots != "" {
-			png, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-			require.NoError(b.t, err)
-			require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", name, width)), png, 0o644))
-		}
+		b.screenshot(fmt.Sprint(name, "-", width))
 	}
+	b.prefer("dark")
+	b.screenshot(name + "-dark")
+	b.prefer("light")
+}
+
+func (b *browser) prefer(colorScheme string) {
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: colorScheme}}
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	require.NoError(b.t, err)
+}
+
+func (b *browser) screenshot(name string) {
+	if *screenshots == "" {
+		return
+	}
+	png, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+	require.NoError(b.t, err)
+	require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, name+".png"), png, 0o644))
 }

@@ -53,6 +53,13 @@ func reviewSamples(b *browser) {
 	b.sees("#review-document td", markup)
 	b.inspect("review-table")
 
+	b.drop(b.put("columns.csv", namedColumns))
+	b.sees("#review-document mark", "john_smith")
+	assert.Equal(b.t, "Record\nvendor\ncity\ntotal\ncolumn 4\nLanded cost", b.sees("#review-document th", "Record"))
+	b.drop(b.put("two.edi", interchange))
+	b.sees("#review-document mark", "NORTHGATE")
+	b.inspect("review-edi")
+
 	for _, name := range []string{"invoice.json", "invoice.txt"} {
 		path, err := filepath.Abs(filepath.Join("../../testdata", name))
 		require.NoError(b.t, err)

@@ -4,8 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"sealbook/client"
+	"sealbook/internal/document/fields"
+	"sealbook/internal/entity"
 	"sealbook/model"
 )
 
@@ -65,10 +69,7 @@ func parseCorrections(text string) (map[int][]correctedEntity, error) {
 // placeCorrections reads the document as far as its last corrected record, so
 // that a correction which does not fit is refused before anything is anchored.
 func placeCorrections(c *call, given map[int][]correctedEntity) (map[int][]model.Entity, error) {
-	if _, err := c.file(); err != nil {
-		return nil, err
-	}
-	doc, err := c.document()
+	doc, err := c.wholeDocument()
 	if err != nil {
 		return nil, err
 	}
@@ -81,12 +82,45 @@ func placeCorrections(c *call, given map[int][]correctedEntity) (map[int][]model
 			if placed[d.Record], err = inBytes(d, entities); err != nil {
 				return nil, err
 			}
+			if err := checkSealable(d, placed[d.Record]); err != nil {
+				return nil, err
+			}
 		}
 		if len(placed) == len(given) {
 			return placed, nil
 		}
 	}
 	return nil, badRequest("a correction names a record that the document lacks")
+}
+
+// signsAndBlanks go with their neighbour in a cell, a number or a padded element.
+// An entity of them alone would have no bytes of its own, and come back twice on opening.
+const signsAndBlanks = "=+-@ \t"
+
+// checkSealable refuses the entities that sealing would not hide, or not give back as they were.
+func checkSealable(d client.Detected, entities []model.Entity) error {
+	for _, e := range entities {
+		switch f := d.Fields[e.Field]; {
+		case f.Type == entity.Attachment && e.End-e.Start < len(f.Text):
+			// EDI's binary data is cut out together with its length, so it has no parts.
+			return badRequest("record %d: field %d is an attachment, which can only be marked whole", d.Record, e.Field)
+		case strings.Trim(f.Text[e.Start:e.End], signsAndBlanks) == "":
+			return badRequest("record %d: an entity of field %d is nothing but signs and blanks", d.Record, e.Field)
+		case staysInPaths(d, e.Field):
+			return badRequest("record %d: field %d is a key or header, which readers would still see in its values' paths; "+
+				"rename it, or teach it to the detector", d.Record, e.Field)
+		}
+	}
+	return nil
+}
+
+// staysInPaths reports whether a field is a name that paths spell out. They are
+// settled as the document is read, where only the detector can take a name out of them.
+func staysInPaths(d client.Detected, field int) bool {
+	f := d.Fields[field]
+	isName := strings.HasSuffix(f.Path, "#key") || strings.Contains(f.Path, "header, column ")
+	return isName && fields.Recognise(strings.TrimSpace(f.Text)) == fields.Plausible &&
+		!slices.ContainsFunc(d.Entities, func(e model.Entity) bool { return e.Field == field })
 }
 
 // inBytes is the reverse of [model.InCodePoints].

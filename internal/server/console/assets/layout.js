@@ -6,6 +6,9 @@ const MAX_COLUMNS = 40;
 /** A field with a longer path goes by its own name alone. */
 const MAX_PATH = 48;
 
+/** title never gives a label that the path hides: a key or header that is an entity shows only where it can be sealed. */
+const title = ({ path, label }) => (path.length > MAX_PATH && label && path.includes(label) ? label : path);
+
 /** cut returns a field's text with each entity replaced by what show makes of it. */
 export function cut(field, show) {
   let at = 0;
@@ -20,7 +23,7 @@ export function cut(field, show) {
 /** layOut shows records, with each field in an element that element(tag, field) makes. */
 export function layOut(records, element) {
   const rows = records.filter((r) => r.record > 0);
-  const columns = new Map(rows.flatMap((r) => r.fields.map((f) => [f.path, f.label || f.path])));
+  const columns = new Map(rows.flatMap((r) => r.fields.map((f) => [f.path, title(f)])));
   const isTable = rows.length > 1 && columns.size <= MAX_COLUMNS &&
     rows.every((r) => new Set(r.fields.map((f) => f.path)).size === r.fields.length);
   if (!isTable) {
@@ -38,5 +41,5 @@ export function layOut(records, element) {
 
 function list({ fields }, element) {
   if (fields.length === 1 && !fields[0].path) return element("div", fields[0]);
-  return facts(fields.map((f) => [h("span", { title: f.path }, (f.path.length > MAX_PATH && f.label) || f.path), element("div", f)]));
+  return facts(fields.map((f) => [h("span", { title: f.path }, title(f)), element("div", f)]));
 }
