@@ -17,15 +17,22 @@ type Verdict struct {
 	Err    error
 }
 
+// The outcomes of a [Verdict].
+const (
+	Verified    = "verified"
+	NotVerified = "not verified"
+	NotChecked  = "not checked"
+)
+
 // Outcome tells a file that failed from one that could not be checked at all.
 func (v Verdict) Outcome() string {
 	switch {
 	case v.Err == nil:
-		return "verified"
+		return Verified
 	case errors.Is(v.Err, client.ErrNotVerified):
-		return "not verified"
+		return NotVerified
 	}
-	return "not checked"
+	return NotChecked
 }
 
 // Failure returns why a file did not pass. Its Record is [client.NoRecord] unless one is at fault.

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,7 +23,27 @@ func verify(c *call) error {
 	}{true, result})
 }
 
+// verifyRequest checks a form's large file as it arrives, by the options that came
+// before it. That leaves no trace, so the verdict is dropped if a later part asks for another check.
 func verifyRequest(c *call) (*client.Report, error) {
+	var early *report.Verdict
+	var earlyTrust []string
+	err := c.readForm(func(file io.Reader) {
+		if check, err := verifier(c); err == nil && c.body.mayBeLarge() {
+			early, earlyTrust = new(report.Verdict), c.options["trust"]
+			early.Report, early.Err = check(file)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if early != nil && len(c.uploads) == 1 && !c.options.Has("original") && slices.Equal(earlyTrust, c.options["trust"]) {
+		return early.Report, early.Err
+	}
+	return verifyReceived(c)
+}
+
+func verifyReceived(c *call) (*client.Report, error) {
 	originals, err := c.files("original")
 	switch {
 	case err != nil:
@@ -79,7 +100,7 @@ func verifyReport(c *call) error {
 	for i, f := range files {
 		v := &verdicts[i]
 		v.File = cmp.Or(f.name, "the file")
-		if v.Report, v.Err = check(f.content); v.Outcome() == "not checked" {
+		if v.Report, v.Err = check(f.content); v.Outcome() == report.NotChecked {
 			return v.Err
 		}
 	}

@@ -70,3 +70,27 @@ func TestPolicy(t *testing.T) {
 	s.do("PUT /v1/policy", original).ok()
 	assert.Equal(t, note, s.do("POST /v1/open", sealed).ok())
 }
+
+// A large file is checked while the rest of its form is still to come.
+func TestPartsAfterALargeFileCount(t *testing.T) {
+	s := start(t, Config{})
+	document := longTable()
+	sealed, trust := s.do("POST /v1/submit?name=t.csv", document).ok(), s.do("GET /v1/trust", "").ok()
+	verify := func(parts ...string) answer { return s.do("POST /v1/verify", "", form(parts...)) }
+	const file = "file:t.sealed"
+
+	assert.False(t, decode[client.Report](verify(file, sealed).is(200)).Offline)
+	assert.True(t, decode[client.Report](verify("trust", trust, file, sealed).is(200)).Offline)
+	assert.True(t, decode[client.Report](verify(file, sealed, "trust", trust).is(200)).Offline)
+	verify(file, sealed, "trust", start(t, Config{}).do("GET /v1/trust", "").ok()).is(422)
+	verify(file, sealed, "original:t.csv", document).ok()
+	verify(file, sealed, "original:t.csv", document+"\n").is(422)
+	verify("original:t.csv", document+"\n", file, sealed).is(422)
+	verify(file, tampered(sealed)).is(422)
+	for _, content := range []string{sealed, tampered(sealed)} {
+		assert.Contains(t, verify(file, content, "trsut", trust).is(400).body, "no option")
+		verify(file, content, file, content).is(400)
+	}
+	unfinished := "--x\r\nContent-Disposition: form-data; name=file\r\n\r\n" + sealed
+	s.do("POST /v1/verify", unfinished, header("Content-Type", "multipart/form-data; boundary=x")).is(400)
+}

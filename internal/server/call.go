@@ -73,7 +73,7 @@ func (s *Server) admit(r route, c *call) error {
 	if err := s.checkSite(c.request); err != nil {
 		return err
 	}
-	if r.access == member || r.access != anyone && s.exposed {
+	if r.access >= member || r.access != anyone && s.exposed {
 		identity, err := s.authenticate(c.request)
 		if err != nil {
 			return err
@@ -88,10 +88,15 @@ func (s *Server) admit(r route, c *call) error {
 		}
 		defer s.requests.give()
 	}
+	if r.access >= member {
+		c.input = &input{request: c.request, body: c.body, allowed: r.options, spool: spool{dir: s.outbox.dir}}
+		defer c.spool.close()
+		if err := c.parse(); err != nil {
+			return err
+		}
+	}
 	if r.access == member {
-		c.input = &input{request: c.request, body: c.body, spoolDir: s.outbox.dir}
-		defer c.input.close()
-		if err := c.input.parse(r.options); err != nil {
+		if err := c.readForm(nil); err != nil {
 			return err
 		}
 	}

@@ -1,12 +1,9 @@
 package server
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"io"
 	"mime"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,25 +12,19 @@ import (
 	"sealbook/client"
 )
 
-const (
-	// maxFormParts bounds the files and fields of one form.
-	maxFormParts = 1000
-	// readAheadBytes saves system calls: the reader of a form asks for 4 KiB at a time.
-	readAheadBytes = 64 << 10
-)
-
 // input is what a member route is given. A file is the whole body, with the
 // options in the query, or a part of a form, with the options in either.
 type input struct {
-	request  *http.Request
-	body     *body
-	spoolDir string
+	request *http.Request
+	body    *body
+	allowed []string // the route's options
 
 	options url.Values
 	// isForm says that the body has been read into options and uploads.
-	isForm  bool
-	uploads []upload
-	spool   *spool
+	isForm     bool
+	fieldBytes int
+	uploads    []upload
+	spool      spool
 }
 
 // An upload is a file that has been received whole.
@@ -42,79 +33,43 @@ type upload struct {
 	content                  *io.SectionReader
 }
 
-func (in *input) parse(allowed []string) (err error) {
+// parse reads the query. It leaves a form to [input.readForm].
+func (in *input) parse() (err error) {
 	if in.options, err = url.ParseQuery(in.request.URL.RawQuery); err != nil {
 		return badRequest("the query is malformed")
 	}
 	if encoding := in.request.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		return refuse(http.StatusUnsupportedMediaType, "bad_request", "send the body without a Content-Encoding")
 	}
-	if mediaType, params, _ := mime.ParseMediaType(in.request.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
-		if err := in.readForm(multipart.NewReader(bufio.NewReaderSize(in.body, readAheadBytes), params["boundary"]), allowed); err != nil {
-			return err
+	return in.checkOptions()
+}
+
+// repeatable lists the options of which every value counts.
+var repeatable = []string{"party", "type", "record"}
+
+// checkOptions refuses what would otherwise be passed over in silence.
+func (in *input) checkOptions() error {
+	for name, values := range in.options {
+		if !slices.Contains(in.allowed, name) {
+			return badRequest("there is no option %.40q; this route takes %s", name, cmp.Or(strings.Join(in.allowed, ", "), "none"))
 		}
-	}
-	for name := range in.options {
-		if !slices.Contains(allowed, name) {
-			return badRequest("there is no option %.40q; this route takes %s", name, cmp.Or(strings.Join(allowed, ", "), "none"))
+		if !slices.Contains(repeatable, name) && slices.ContainsFunc(values, func(v string) bool { return v != values[0] }) {
+			return badRequest("%s is given twice, with different values", name)
 		}
 	}
 	return nil
 }
 
-var errForm = badRequest("the multipart form is malformed")
-
-// readForm reads to the form's end before any work begins, since a field that
-// names the parties may come after the file.
-func (in *input) readForm(form *multipart.Reader, allowed []string) error {
-	in.isForm = true
-	held := 0
-	for range maxFormParts + 1 {
-		part, err := form.NextPart()
-		if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return errForm
-		}
-		field := part.FormName()
-		if field == "file" || field == "original" && slices.Contains(allowed, field) {
-			err = in.receive(upload{field: field, name: part.FileName(), contentType: part.Header.Get("Content-Type")}, part)
-		} else {
-			var value []byte
-			value, err = readHeld(part)
-			if held += len(value); held > maxHeldBytes {
-				return tooLarge(maxHeldBytes)
-			}
-			in.options.Add(field, string(value))
-		}
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			return errForm
-		} else if err != nil {
-			return err
-		}
-	}
-	return badRequest("the form has more than the limit of %d parts", maxFormParts)
-}
-
-func (in *input) receive(u upload, content io.Reader) (err error) {
-	if in.spool == nil {
-		in.spool = newSpool(in.spoolDir)
-	}
-	u.content, err = in.spool.add(content)
+func (in *input) receive(u upload, content io.Reader, glance func(io.Reader)) (err error) {
+	u.content, err = in.spool.add(content, glance)
 	in.uploads = append(in.uploads, u)
 	return err
-}
-
-func (in *input) close() {
-	if in.spool != nil {
-		in.spool.close()
-	}
 }
 
 // files returns the uploads of a form's field. A plain body is the one "file".
 func (in *input) files(field string) (files []upload, err error) {
 	if !in.isForm && in.uploads == nil && field == "file" {
-		if err := in.receive(upload{field: field, contentType: in.request.Header.Get("Content-Type")}, in.body); err != nil {
+		if err := in.receive(upload{field: field, contentType: in.request.Header.Get("Content-Type")}, in.body, nil); err != nil {
 			return nil, err
 		}
 	}

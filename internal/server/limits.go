@@ -88,6 +88,9 @@ func (b *body) checkSize() {
 	}
 }
 
+// mayBeLarge is true of a body that declares no length.
+func (b *body) mayBeLarge() bool { return b.declared < 0 || b.declared > largeBodyBytes }
+
 // all reads the body into memory.
 func (b *body) all() ([]byte, error) {
 	b.limit = min(b.limit, maxHeldBytes)

@@ -25,6 +25,8 @@ const (
 	stateless
 	// A member route acts as the identity of its token.
 	member
+	// An eager route is a member route that calls [input.readForm] itself, to start work as the file arrives.
+	eager
 )
 
 type route struct {
@@ -49,7 +51,7 @@ func (s *Server) routes() []route {
 		{"POST /v1/prove", member, prove, []string{"purpose", "type", "record"}},
 		{"POST /v1/find", member, find, []string{"text"}},
 		{"POST /v1/erase", member, erase, []string{"record"}},
-		{"POST /v1/verify", member, verify, []string{"trust", "original"}},
+		{"POST /v1/verify", eager, verify, []string{"trust", "original"}},
 		{"POST /v1/verify/report", member, verifyReport, []string{"trust", "format"}},
 		{"GET /v1/trust", member, trust, nil},
 		{"GET /v1/log", member, logPage, append(filters, "limit", "cursor")},

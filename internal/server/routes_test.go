@@ -27,8 +27,8 @@ func TestOpenAPIDescribesEveryRouteAndOption(t *testing.T) {
 		require.NotNil(t, spec.Paths.Value(path), r.pattern)
 		operation := spec.Paths.Value(path).GetOperation(method)
 		require.NotNil(t, operation, r.pattern)
-		assert.Equal(t, r.access == member, operation.Security == nil, "whether %s always needs a token", r.pattern)
-		if r.access != member {
+		assert.Equal(t, r.access >= member, operation.Security == nil, "whether %s always needs a token", r.pattern)
+		if r.access < member {
 			continue
 		}
 		var options []string
@@ -59,6 +59,7 @@ func TestWrongCallsGetJSON(t *testing.T) {
 		{"POST /v1/submit?parties=org2=bank", note, 400, `no option "parties"`},
 		{"POST /v1/submit?party=org2", note, 400, "ORG=ROLE"},
 		{"POST /v1/submit?shareBody=perhaps", note, 400, "true or false"},
+		{"POST /v1/submit?shareBody=true&shareBody=false", note, 400, "given twice"},
 		{"POST /v1/submit?format=docx", note, 400, "format"},
 		{"POST /v1/submit?name=a.json", "{\n\"a\": }", 422, "a.json: line 2"},
 		{"POST /v1/erase?record=", sealed, 400, "whole number"},
@@ -80,6 +81,7 @@ func TestWrongCallsGetJSON(t *testing.T) {
 		assert.Contains(t, decode[problem](s.do(c.line, c.body).is(c.status)).Message, c.says, c.line)
 	}
 	s.do("POST /v1/submit", "", form("party", "org2=bank")).is(400)
+	s.do("POST /v1/submit?corrections=[]", "", form("file:n.txt", note, "corrections", `[{"record":1,"entities":[]}]`)).is(400)
 	s.do("POST /v1/submit", "--x\r\nbroken", header("Content-Type", "multipart/form-data; boundary=x")).is(400)
 	assert.Len(t, s.entries("kind=anchor"), 1)
 	assert.Empty(t, s.entries("kind=erase"))

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/rand"
@@ -21,42 +22,45 @@ type spool struct {
 	dir    string
 	size   int64
 	memory []byte
+	// failure is the first error of the file, which a glance may have swallowed.
+	failure error
 
 	file    *os.File
 	block   cipher.Block
 	encrypt cipher.Stream
 }
 
-func newSpool(dir string) *spool { return &spool{dir: dir} }
-
-// add appends all of r, and returns a reader of it.
-func (s *spool) add(r io.Reader) (*io.SectionReader, error) {
+// add appends all of r, and returns a reader of it. glance, unless it is nil,
+// reads as much of r as it likes on the way in.
+func (s *spool) add(r io.Reader, glance func(io.Reader)) (*io.SectionReader, error) {
 	start := s.size
-	n, err := io.Copy(s, r)
-	if err == nil && s.file != nil {
-		err = s.spill()
+	if glance != nil {
+		glance(io.TeeReader(r, s))
 	}
-	return io.NewSectionReader(s, start, n), err
+	_, err := io.Copy(s, r)
+	if err == nil && s.file != nil {
+		s.spill()
+	}
+	return io.NewSectionReader(s, start, s.size-start), cmp.Or(err, s.failure)
 }
 
 func (s *spool) Write(p []byte) (int, error) {
 	if s.memory, s.size = append(s.memory, p...), s.size+int64(len(p)); len(s.memory) > spoolMemoryBytes {
-		return len(p), s.spill()
+		s.spill()
 	}
-	return len(p), nil
+	return len(p), s.failure
 }
 
 // spill moves what is in memory to the end of the file.
-func (s *spool) spill() error {
-	if s.file == nil {
-		if err := s.createFile(); err != nil {
-			return err
-		}
+func (s *spool) spill() {
+	if s.file == nil && s.failure == nil {
+		s.failure = s.createFile()
 	}
-	s.encrypt.XORKeyStream(s.memory, s.memory)
-	_, err := s.file.Write(s.memory)
+	if s.failure == nil {
+		s.encrypt.XORKeyStream(s.memory, s.memory)
+		_, s.failure = s.file.Write(s.memory)
+	}
 	s.memory = s.memory[:0]
-	return err
 }
 
 func (s *spool) createFile() (err error) {

@@ -153,9 +153,9 @@ func TestNoPlaintextReachesDiskOrLog(t *testing.T) {
 	assert.NotContains(t, s.do("GET /metrics", "").ok(), "meiling")
 
 	// A spool is gone once its request is, so one is held open here.
-	held := newSpool(s.outbox.dir)
+	held := spool{dir: s.outbox.dir}
 	defer held.close()
-	section, err := held.add(strings.NewReader(document))
+	section, err := held.add(strings.NewReader(document), nil)
 	require.NoError(t, err)
 	require.NotNil(t, held.file)
 	for _, offset := range []int{0, 1, 15, 16, 4099, len(document) - 40} {
