@@ -60,16 +60,9 @@ func (m *Model) inheritVectors(from *Model, examples []corpus.Example) {
 	old := floats(from.embedding)
 	clear(m.embedding.Data)
 	copy(m.embedding.Data, old.Data[:vocabularyRow*old.Cols])
-	var tokens []Token
-	var buffer [maxKeys]uint64
-	for _, example := range examples {
-		tokens, _ = appendTokens(tokens[:0], example.Text, 0, len(example.Text))
-		for i := range tokens {
-			for _, key := range keys(&buffer, tokens, i) {
-				if row, oldRow := m.vocabulary.get(key), from.vocabulary.get(key); row != 0 && oldRow != 0 {
-					copy(m.embedding.Row(int(row)), old.Row(int(oldRow)))
-				}
-			}
+	for key := range keysOf(examples) {
+		if row, oldRow := m.vocabulary.get(key), from.vocabulary.get(key); row != 0 && oldRow != 0 {
+			copy(m.embedding.Row(int(row)), old.Row(int(oldRow)))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package ner
 
 import (
 	"cmp"
+	"iter"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -54,18 +55,29 @@ func keys(buffer *[maxKeys]uint64, tokens []Token, i int) []uint64 {
 	return found
 }
 
+// keysOf yields the [keys] of every token of the examples.
+func keysOf(examples []corpus.Example) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		var tokens []Token
+		var buffer [maxKeys]uint64
+		for _, example := range examples {
+			tokens, _ = appendTokens(tokens[:0], example.Text, 0, len(example.Text))
+			for i := range tokens {
+				for _, key := range keys(&buffer, tokens, i) {
+					if !yield(key) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
 // newVocabulary gives rows to the commonest features of the examples, and returns the number of all rows.
 func newVocabulary(c Config, examples []corpus.Example) (table, int) {
 	counts := map[uint64]int{}
-	var tokens []Token
-	var buffer [maxKeys]uint64
-	for _, example := range examples {
-		tokens, _ = appendTokens(tokens[:0], example.Text, 0, len(example.Text))
-		for i := range tokens {
-			for _, key := range keys(&buffer, tokens, i) {
-				counts[key]++
-			}
-		}
+	for key := range keysOf(examples) {
+		counts[key]++
 	}
 	type feature struct {
 		key   uint64
