@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"sealbook/internal/document"
+	"sealbook/internal/entity"
 	"sealbook/model"
 )
 
@@ -14,8 +15,11 @@ import (
 // End of each entity in a record. Records come one at a time, in order.
 type Finder func(record int, fields []model.Field) []model.Entity
 
-// scan is [model.Detector.Scan] with f as the detector. types lists what f may give.
-func (f Finder) scan(r *document.Reader, types []string) iter.Seq2[model.Scanned, error] {
+// scan is [model.Detector.Scan] with f in the detector's place. That still decides
+// the types that f may give, and the names that stay out of paths.
+func (f Finder) scan(r *document.Reader, detector *model.Detector) iter.Seq2[model.Scanned, error] {
+	r.ScreenNames(detector.DetectField)
+	types := detector.Types()
 	return func(yield func(model.Scanned, error) bool) {
 		for {
 			rec, err := r.Next()
@@ -56,6 +60,13 @@ func completeEntities(rec *document.Record, given []model.Entity, types []string
 		}
 		if i > 0 && entities[i-1].Field == e.Field && entities[i-1].End > e.Start {
 			return nil, errorf(ErrArgument, "record %d: two entities overlap in field %d", rec.Number, e.Field)
+		}
+		// EDI's binary data is cut out together with its length, so it has no parts.
+		if field.Type == entity.Attachment && e.End-e.Start < len(field.Text) {
+			return nil, errorf(ErrArgument, "record %d: field %d is an attachment, which can only be marked whole", rec.Number, e.Field)
+		}
+		if start, end, _ := rec.Cut(*e, ""); start == end {
+			return nil, errorf(ErrArgument, "record %d: an entity of field %d is nothing but signs or blanks", rec.Number, e.Field)
 		}
 		e.Text, e.Path = field.Text[e.Start:e.End], field.Path
 	}

@@ -55,9 +55,11 @@ func (c *Client) sealToJournal(ctx context.Context, j *job, doc Document, opts S
 	}
 
 	header := newHeader(c.Org(), r, detector)
-	records := detector.Scan(ctx, r)
-	if opts.Find != nil {
-		header.Model, records = callerModel, opts.Find.scan(r, detector.Types())
+	var records iter.Seq2[model.Scanned, error]
+	if opts.Find == nil {
+		records = detector.Scan(ctx, r)
+	} else {
+		header.Model, records = callerModel, opts.Find.scan(r, detector)
 	}
 	w, err := j.begin(header, keyring)
 	if err != nil {
@@ -140,14 +142,10 @@ func sealRecords(header *seal.Header, run []model.Scanned) sealedBatch {
 	counts := map[string]int{}
 	contents := make([]seal.Content, len(run))
 	for i, s := range run {
-		values := make([]seal.Value, len(s.Entities))
-		for k, e := range s.Entities {
-			// Stand-ins are not numbered: that would show which sealed values are equal.
-			start, end, standIn := s.Record.Cut(e, "["+e.Type+"]")
-			values[k] = seal.Value{Type: e.Type, Path: e.Path, Text: e.Text, Start: start, End: end, StandIn: standIn}
-			counts[e.Type]++
+		contents[i] = contentOf(s)
+		for _, v := range contents[i].Values {
+			counts[v.Type]++
 		}
-		contents[i] = seal.Content{Raw: s.Record.Raw, Values: values}
 	}
 	first := run[0].Record.Number
 	if n := run[0].Record.Preamble; n > 0 {
@@ -155,4 +153,18 @@ func sealRecords(header *seal.Header, run []model.Scanned) sealedBatch {
 	}
 	seeds := chaincode.Seeds{Types: append(slices.Sorted(maps.Keys(counts)), entity.Body), Seeds: seal.Random(len(contents) * seal.Size)}
 	return sealedBatch{header.Seal(first, seeds.Seeds, contents), seeds, counts}
+}
+
+// contentOf cuts a record at its entities. One that has no bytes of its own,
+// such as a lone sign or padding, is sealed with whatever holds them.
+func contentOf(s model.Scanned) seal.Content {
+	values, done := make([]seal.Value, 0, len(s.Entities)), 0
+	for _, e := range s.Entities {
+		// Stand-ins are not numbered: that would show which sealed values are equal.
+		start, end, standIn := s.Record.Cut(e, "["+e.Type+"]")
+		if start = max(start, done); start < end {
+			values, done = append(values, seal.Value{Type: e.Type, Path: e.Path, Text: e.Text, Start: start, End: end, StandIn: standIn}), end
+		}
+	}
+	return seal.Content{Raw: s.Record.Raw, Values: values}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -73,6 +74,35 @@ func TestConcurrentCallersEachGetTheirOwnDocument(t *testing.T) {
 	assert.Len(t, w.log("anchor"), callers)
 	for i := range callers {
 		assert.Equal(t, table(1+i%3), w.document(w.owner, w.read(w.dest(fmt.Sprint(i)))))
+	}
+}
+
+func TestNoPatternOfAUsersLosesOrRepeatsBytes(t *testing.T) {
+	samples, err := filepath.Glob("../internal/document/testdata/*.want")
+	require.NoError(t, err)
+	w := newWorld(t)
+	documents := map[string]string{"signs.json": `{"note": -12.5}`, "signs.csv": "note,total\n-x,-5\n"}
+	for _, want := range samples {
+		path := strings.TrimSuffix(want, ".want")
+		documents[filepath.Base(path)] = string(w.read(path))
+	}
+	for i, config := range []model.Config{
+		{Patterns: []model.Pattern{{Type: "PIECE", Regex: `[-+a-c]|\d`}}},
+		{Patterns: []model.Pattern{{Type: "PIECE", Regex: `.`}}, Fields: []model.FieldRule{{Name: "*", Type: "WHOLE"}}},
+	} {
+		detector, err := model.Default()
+		require.NoError(t, err)
+		detector, err = detector.With(config)
+		require.NoError(t, err)
+		c, err := client.New(t.Context(), client.Config{Home: w.home, Detector: detector})
+		require.NoError(t, err)
+		defer c.Close()
+		for name, content := range documents {
+			dest := w.dest(fmt.Sprint(i, name))
+			_, err := c.Submit(t.Context(), document(name, content), dest, trade)
+			require.NoError(t, err, name)
+			assert.Equal(t, content, w.document(c, w.read(dest)), name)
+		}
 	}
 }
 

@@ -153,6 +153,9 @@ func (d *Detector) read(pieces []piece) {
 		} else {
 			p.candidates = append(p.candidates, span{p.Type, 0, len(p.Text), 1, typed})
 		}
+		if p.Type == entity.Attachment {
+			continue // it has no parts
+		}
 		matches = d.custom.find(matches[:0], window, p.Label)
 		p.add(matches, from, sureCustom, declared)
 	}

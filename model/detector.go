@@ -62,9 +62,10 @@ func union(lists ...[]string) []string {
 }
 
 // Detect returns the entities of a plain text, in order.
-func (d *Detector) Detect(text string) []Entity {
-	return d.DetectRecords([][]Field{{{Text: text}}})[0]
-}
+func (d *Detector) Detect(text string) []Entity { return d.DetectField(Field{Text: text}) }
+
+// DetectField returns the entities of one field, in order.
+func (d *Detector) DetectField(f Field) []Entity { return d.DetectRecords([][]Field{{f}})[0] }
 
 // DetectRecords returns the entities of each record, sorted by field and
 // start. They do not overlap, are not empty and lie on UTF-8 boundaries.

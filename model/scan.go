@@ -19,7 +19,7 @@ type Scanned struct {
 // detects on all cores and holds only a few batches at a time. It ends at the
 // first error, after the records that came before the fault.
 func (d *Detector) Scan(ctx context.Context, r *document.Reader) iter.Seq2[Scanned, error] {
-	r.ScreenNames(func(name Field) []Entity { return d.DetectRecords([][]Field{{name}})[0] })
+	r.ScreenNames(d.DetectField)
 	return func(yield func(Scanned, error) bool) {
 		for batch, err := range ordered.Map(ctx, width(), batches(r), d.scanBatch) {
 			if err != nil {

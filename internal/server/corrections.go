@@ -9,7 +9,6 @@ import (
 
 	"sealbook/client"
 	"sealbook/internal/document/fields"
-	"sealbook/internal/entity"
 	"sealbook/model"
 )
 
@@ -82,7 +81,7 @@ func placeCorrections(c *call, given map[int][]correctedEntity) (map[int][]model
 			if placed[d.Record], err = inBytes(d, entities); err != nil {
 				return nil, err
 			}
-			if err := checkSealable(d, placed[d.Record]); err != nil {
+			if err := checkNames(d, placed[d.Record]); err != nil {
 				return nil, err
 			}
 		}
@@ -93,20 +92,10 @@ func placeCorrections(c *call, given map[int][]correctedEntity) (map[int][]model
 	return nil, badRequest("a correction names a record that the document lacks")
 }
 
-// signsAndBlanks go with their neighbour in a cell, a number or a padded element.
-// An entity of them alone would have no bytes of its own, and come back twice on opening.
-const signsAndBlanks = "=+-@ \t"
-
-// checkSealable refuses the entities that sealing would not hide, or not give back as they were.
-func checkSealable(d client.Detected, entities []model.Entity) error {
+// checkNames refuses the marks on keys and headers that sealing would not hide.
+func checkNames(d client.Detected, entities []model.Entity) error {
 	for _, e := range entities {
-		switch f := d.Fields[e.Field]; {
-		case f.Type == entity.Attachment && e.End-e.Start < len(f.Text):
-			// EDI's binary data is cut out together with its length, so it has no parts.
-			return badRequest("record %d: field %d is an attachment, which can only be marked whole", d.Record, e.Field)
-		case strings.Trim(f.Text[e.Start:e.End], signsAndBlanks) == "":
-			return badRequest("record %d: an entity of field %d is nothing but signs and blanks", d.Record, e.Field)
-		case staysInPaths(d, e.Field):
+		if staysInPaths(d, e.Field) {
 			return badRequest("record %d: field %d is a key or header, which readers would still see in its values' paths; "+
 				"rename it, or teach it to the detector", d.Record, e.Field)
 		}

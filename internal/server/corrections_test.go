@@ -91,7 +91,7 @@ func TestWhatDetectGivesIsSealedWithOrWithoutCorrections(t *testing.T) {
 func scatter(rng *rand.Rand, field int, text string) (entities []correctedEntity) {
 	for start, runes := rng.IntN(2), []rune(text); start < len(runes); {
 		end := start + 1 + rng.IntN(len(runes)-start)
-		if strings.Trim(string(runes[start:end]), signsAndBlanks) != "" {
+		if strings.Trim(string(runes[start:end]), "=+-@ \t") != "" {
 			entities = append(entities, correctedEntity{Type: []string{"PERSON", "ATTACHMENT"}[rng.IntN(2)], Field: field, Start: start, End: end})
 		}
 		start = end + rng.IntN(2)
