@@ -51,6 +51,7 @@ type teachingHeader struct {
 	// Lesson is false if the examples only take values away.
 	Lesson    bool                `json:"lesson"`
 	Overrules map[string][]string `json:"overrules"`
+	Sure      float32             `json:"sure"`
 }
 
 // Load returns the detector in a folder that train, transfer or teach wrote.
@@ -114,7 +115,7 @@ func loadTaught(dir string) (*Detector, error) {
 		return nil, err
 	}
 	t := newTeaching(examples)
-	if t.overrules = header.Overrules; header.Lesson {
+	if t.overrules, t.sure = header.Overrules, header.Sure; header.Lesson {
 		if t.lesson, err = network.LoadLesson(filepath.Join(dir, lessonFile)); err != nil {
 			return nil, err
 		}
@@ -129,7 +130,7 @@ func (d *Detector) Save(dir string) error {
 	if t == nil {
 		return errors.New("the detector has not been taught, so there is nothing to save")
 	}
-	header, err := json.Marshal(teachingHeader{teachingVersion, t.lesson != nil, t.overrules})
+	header, err := json.Marshal(teachingHeader{teachingVersion, t.lesson != nil, t.overrules, t.sure})
 	var examples bytes.Buffer
 	if err := errors.Join(err, corpus.Write(&examples, t.examples)); err != nil {
 		return err

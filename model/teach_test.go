@@ -80,6 +80,16 @@ Lot no. [LT-55310](LOT) failed the test.`)
 	})
 }
 
+func TestOnlyASureLessonOverrulesTheNetwork(t *testing.T) {
+	taught := newTeaching(nil)
+	taught.overrules["LAW"] = []string{"ORGANIZATION"}
+	yields := func(score float32, rival span) bool { return taught.yields(span{"LAW", 0, 9, score, 0}, rival, false) }
+	assert.True(t, yields(0.5, span{"ORGANIZATION", 0, 9, 0.95, learned}))
+	assert.False(t, yields(0.85, span{"ORGANIZATION", 0, 9, 0.95, learned}))
+	assert.False(t, yields(0.5, span{"ORGANIZATION", 0, 9, 0.4, learned}))
+	assert.True(t, yields(0.85, span{"PERSON", 0, 9, 0.95, learned}), "no example overruled a person")
+}
+
 func TestTeachNeedsAMark(t *testing.T) {
 	base, err := Default()
 	require.NoError(t, err)

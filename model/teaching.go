@@ -23,10 +23,12 @@ type teaching struct {
 	lesson *ner.Lesson
 	// overrules lists for each taught type what the detector had called its examples.
 	overrules map[string][]string
+	// sure is the least score at which a lesson overrules the network. It is zero in the first stored models.
+	sure float32
 }
 
 func newTeaching(examples []corpus.Example) *teaching {
-	t := &teaching{examples: examples, denied: map[string]bool{}, overrules: map[string][]string{}}
+	t := &teaching{examples: examples, denied: map[string]bool{}, overrules: map[string][]string{}, sure: sureCorrection}
 	// The last word on a value stands, so that a later example corrects an earlier one.
 	labels := map[string]string{}
 	for _, e := range examples {
@@ -93,19 +95,21 @@ func (t *teaching) propose(p *piece, found []span) {
 
 var builtinTypes = entity.Builtin()
 
-// sureCorrection is the least score at which a lesson adds to a built-in type.
+// sureCorrection is the least score at which a lesson adds to a built-in type, or takes from one.
 const sureCorrection = 0.8
 
 // yields reports whether a taught span gives way to one that overlaps it. It
-// takes over only whole spans: those that are less sure, or of a type that the examples overruled.
+// takes over only whole spans: those that are less sure, or, if it is sure itself, of a type that the examples overruled.
 func (t *teaching) yields(s, rival span, literal bool) bool {
 	switch {
 	case rival.rank == guessed:
 		return false
 	case s.start > rival.start || s.end < rival.end:
 		return true
-	case literal, slices.Contains(t.overrules[s.typ], rival.typ) && !slices.Contains(builtinTypes, s.typ):
+	case literal:
 		return false
+	case slices.Contains(t.overrules[s.typ], rival.typ) && !slices.Contains(builtinTypes, s.typ):
+		return rival.rank == learned && s.score < min(t.sure, rival.score)
 	}
 	return rival.rank > learned || rival.score > s.score
 }
