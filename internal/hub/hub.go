@@ -95,30 +95,52 @@ func (s *snapshot) lacks(file string) bool {
 	return s.commit == "" || err != nil
 }
 
+// download asks for a file's commit and checksum by HEAD, as the Python client
+// does: mirrors need not give them with the file.
 func (s *snapshot) download(ctx context.Context, file string) error {
-	address := fmt.Sprintf("%s/%s/resolve/%s/%s", strings.TrimSuffix(s.Endpoint, "/"), s.name, cmp.Or(s.commit, "main"), file)
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	head, err := s.ask(ctx, &http.Client{CheckRedirect: stayOnHub}, http.MethodHead, file)
 	if err != nil {
 		return err
 	}
-	if s.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+s.Token)
+	head.Body.Close()
+	s.commit = cmp.Or(s.commit, header(head, "X-Repo-Commit"))
+	if !commitID.MatchString(s.commit) {
+		return errors.New("the hub named no commit")
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := s.ask(ctx, http.DefaultClient, http.MethodGet, file)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+	return s.store(file, response, cmp.Or(header(head, "X-Linked-Etag"), header(head, "Etag")))
+}
+
+// stayOnHub stops at a redirect to the store of large files, whose tags are not their checksums.
+func stayOnHub(next *http.Request, via []*http.Request) error {
+	if next.URL.Host != via[0].URL.Host || len(via) > 10 {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+func (s *snapshot) ask(ctx context.Context, client *http.Client, method, file string) (*http.Response, error) {
+	address := fmt.Sprintf("%s/%s/resolve/%s/%s", strings.TrimSuffix(s.Endpoint, "/"), s.name, cmp.Or(s.commit, "main"), file)
+	request, err := http.NewRequestWithContext(ctx, method, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	if s.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+s.Token)
+	}
+	response, err := client.Do(request)
+	if err != nil || response.StatusCode == http.StatusOK || method == http.MethodHead && response.StatusCode/100 == 3 {
+		return response, err
+	}
+	response.Body.Close()
 	if response.StatusCode == http.StatusNotFound {
-		return fs.ErrNotExist
-	} else if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("the hub answered %s", response.Status)
+		return nil, fs.ErrNotExist
 	}
-	s.commit = cmp.Or(s.commit, header(response, "X-Repo-Commit"))
-	if !commitID.MatchString(s.commit) {
-		return errors.New("the hub named no commit")
-	}
-	return s.store(file, response)
+	return nil, fmt.Errorf("the hub answered %s", response.Status)
 }
 
 // header finds a header in a response or in the redirects that led to it.
@@ -129,9 +151,9 @@ func header(response *http.Response, name string) (value string) {
 	return strings.Trim(value, `"`)
 }
 
-// store puts a file in place only once it is whole, and matches the SHA-256
-// that the hub gives for large files.
-func (s *snapshot) store(file string, response *http.Response) error {
+// store puts a file in place only once it is whole, and matches its tag
+// if that is a SHA-256, as it is for large files.
+func (s *snapshot) store(file string, response *http.Response, tag string) error {
 	if err := os.MkdirAll(s.dir(), 0o755); err != nil {
 		return err
 	}
@@ -145,7 +167,7 @@ func (s *snapshot) store(file string, response *http.Response) error {
 	if err := errors.Join(err, part.Chmod(0o644), part.Close()); err != nil {
 		return err
 	}
-	if want := header(response, "X-Linked-Etag"); len(want) == 2*sha256.Size && want != hex.EncodeToString(digest.Sum(nil)) {
+	if len(tag) == 2*sha256.Size && tag != hex.EncodeToString(digest.Sum(nil)) {
 		return errors.New("the download does not match its checksum")
 	}
 	return os.Rename(part.Name(), filepath.Join(s.dir(), file))

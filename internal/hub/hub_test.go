@@ -12,18 +12,30 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// serve starts a hub with one model, whose weights lie behind a redirect.
+// serve starts a hub with one model, whose weights lie in a store that answers only GET.
 func serve(t *testing.T, served string) (*Client, *httptest.Server) {
+	store := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		fmt.Fprint(w, served)
+	}))
+	t.Cleanup(store.Close)
 	mux := http.NewServeMux()
-	mux.HandleFunc("/acme/tiny/resolve/main/config.json", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("HEAD /acme/tiny/resolve/main/config.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-Repo-Commit", "c0ffee")
-		fmt.Fprint(w, "{}")
 	})
+	mux.HandleFunc("/acme/tiny/resolve/c0ffee/config.json", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
+	// A mirror serves large files itself, and tags them only in answer to HEAD.
+	mux.HandleFunc("HEAD /acme/mirrored/resolve/main/config.json", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Repo-Commit", "c0ffee")
+		w.Header().Set("Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte("123"))))
+	})
+	mux.HandleFunc("/acme/mirrored/resolve/c0ffee/config.json", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, served) })
 	mux.HandleFunc("/acme/tiny/resolve/c0ffee/weights", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte("123"))))
-		http.Redirect(w, r, "/blob", http.StatusFound)
+		http.Redirect(w, r, store.URL, http.StatusFound)
 	})
-	mux.HandleFunc("/blob", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, served) })
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	t.Setenv("HF_ENDPOINT", server.URL)
@@ -54,9 +66,10 @@ func TestFetchFillsTheCacheAndThenNeedsNoHub(t *testing.T) {
 func TestFetchNamesTheCause(t *testing.T) {
 	client, _ := serve(t, "damaged")
 	for name, want := range map[string]string{
-		"acme/tiny":  "fetching weights of acme/tiny: the download does not match its checksum",
-		"acme/other": "fetching config.json of acme/other: file does not exist",
-		"../tiny":    `"../tiny" is not a model's name, which has the form OWNER/MODEL`,
+		"acme/tiny":     "fetching weights of acme/tiny: the download does not match its checksum",
+		"acme/mirrored": "fetching config.json of acme/mirrored: the download does not match its checksum",
+		"acme/other":    "fetching config.json of acme/other: file does not exist",
+		"../tiny":       `"../tiny" is not a model's name, which has the form OWNER/MODEL`,
 	} {
 		_, err := client.Fetch(t.Context(), name, files, nil)
 		require.EqualError(t, err, want)
