@@ -35,6 +35,9 @@ domain. With --model, that model stands in for training on the source first.`,
 			if !cmd.Flags().Changed("boundary") && t.config.IsHMM() {
 				t.config.Boundary = false
 			}
+			if !cmd.Flags().Changed("rate") && t.options.AdaGrad {
+				t.options.Rate = neftl.AdaGradRate
+			}
 			return a.transfer(cmd.Context(), &t)
 		},
 	}
@@ -44,6 +47,7 @@ domain. With --model, that model stands in for training on the source first.`,
 	f.StringArrayVar(&t.unlabelled, "unlabelled", nil, "`FILE` of plain text of the domain to adapt to")
 	f.StringArrayVar(&t.segmentation, "segmentation", nil, "`FILE` in which each word is labelled, to learn word boundaries from")
 	t.addFlags(cmd)
+	f.BoolVar(&t.options.AdaGrad, "adagrad", false, fmt.Sprint("adapt by AdaGrad in place of Adam, at a rate of ", neftl.AdaGradRate, " unless --rate is given"))
 	return cmd
 }
 

@@ -106,7 +106,7 @@ var (
 func sourceModel(t *testing.T, arch string, source []corpus.Example) (*ner.Model, ner.Options) {
 	c, o := DefaultConfig(), DefaultOptions()
 	c.Arch, c.Boundary, c.Embedding, c.Hidden, c.Metric = arch, arch == c.Arch, 16, 16, 8
-	o.Workers, o.Rate = 2, 0.1
+	o.Workers, o.Rate = 2, 0.02
 	m, err := ner.New(c, ner.Sources{Examples: source})
 	require.NoError(t, err)
 	require.NoError(t, TrainSource(t.Context(), m, source, o))

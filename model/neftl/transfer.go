@@ -35,10 +35,13 @@ func DefaultConfig() ner.Config {
 	return c
 }
 
-// DefaultOptions returns the settings for [Transfer].
+// AdaGradRate is the learning rate for a transfer by AdaGrad, which section 3.1 names.
+const AdaGradRate = 0.05
+
+// DefaultOptions returns the settings for [Transfer]. They use Adam, as section 3.3 does.
 func DefaultOptions() ner.Options {
 	o := ner.DefaultOptions()
-	o.AdaGrad, o.Rate, o.Epochs, o.Patience = true, 0.05, 20, 8
+	o.Rate, o.Epochs, o.Patience = 0.008, 20, 8
 	o.FeatureDropout, o.WeightDecay = 0.15, 0
 	return o
 }

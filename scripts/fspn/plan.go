@@ -59,7 +59,7 @@ func (t trial) withEmbedding(size int) trial {
 	return t
 }
 
-var bertEpochs = map[string]int{"resume " + bert: 14, "msra " + bert: 8, "resume " + tunedBERT: 3, "msra " + tunedBERT: 2}
+var bertEpochs = map[string]int{"resume " + bert: 14, "msra " + bert: 8, "resume " + tunedBERT: 3, "msra " + tunedBERT: 1}
 
 // settings returns the trial's network and training options.
 func (t trial) settings() (ner.Config, ner.Options) {

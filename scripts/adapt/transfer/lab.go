@@ -55,6 +55,7 @@ const (
 	targetOnly = "target only"
 	fineTuning = "fine-tuning"
 	neftlBoud  = "NEFTL-Boud"
+	byAdaGrad  = "NEFTL-Boud, by AdaGrad"
 )
 
 // A trial is one method on a share of one target.
@@ -105,11 +106,13 @@ func Run(ctx context.Context, data, models string, results *study.Results) (err 
 		}
 	}
 	for seed := uint64(1); seed <= seeds; seed++ {
-		for _, n := range controls {
-			for _, target := range targets {
+		for _, target := range targets {
+			for _, n := range controls {
 				t := trial{target.name, controlPercent, "NEFTL + " + n.name}
 				do(t.key(), seed, func() (study.Measures, error) { return l.transfer(ctx, t, n, seed) })
 			}
+			t := trial{target.name, controlPercent, byAdaGrad}
+			do(t.key(), seed, func() (study.Measures, error) { return l.transfer(ctx, t, boud, seed) })
 		}
 	}
 	return err
@@ -184,6 +187,9 @@ func (l *lab) transfer(ctx context.Context, t trial, n network, seed uint64) (st
 	}
 	o := neftl.DefaultOptions()
 	o.Dev, o.Seed, o.Workers = l.sets[t.target].dev, seed, 1
+	if t.method == byAdaGrad {
+		o.AdaGrad, o.Rate = true, neftl.AdaGradRate
+	}
 	result, err := neftl.Transfer(ctx, from, d, o)
 	if err != nil {
 		return nil, err

@@ -77,7 +77,7 @@ func controlRows(results *study.Results) [][]any {
 	for _, n := range controls {
 		methods = append(methods, "NEFTL + "+n.name)
 	}
-	for _, method := range append(methods, neftlBoud) {
+	for _, method := range append(methods, neftlBoud, byAdaGrad) {
 		row := []any{method}
 		for _, target := range targets {
 			row = append(row, results.Summary(trial{target.name, controlPercent, method}.key(), "f1"))
