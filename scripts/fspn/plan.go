@@ -8,7 +8,7 @@ import (
 
 const seeds = 3
 
-// runs reports whether a trial is made with a seed. MSRA with BERT takes up to an hour, and gets one.
+// runs reports whether a trial is made with a seed. MSRA with BERT takes a quarter of an hour, and gets one.
 func (t trial) runs(seed uint64) bool { return seed == 1 || t.set != "msra" }
 
 // The encoders.
@@ -59,7 +59,7 @@ func (t trial) withEmbedding(size int) trial {
 	return t
 }
 
-var bertEpochs = map[string]int{"resume " + bert: 14, "msra " + bert: 8, "resume " + tunedBERT: 3, "msra " + tunedBERT: 1}
+var bertEpochs = map[string]int{"resume " + bert: 14, "msra " + bert: 8, "resume " + tunedBERT: 3}
 
 // settings returns the trial's network and training options.
 func (t trial) settings() (ner.Config, ner.Options) {
@@ -93,7 +93,6 @@ var (
 		{"Resume, frozen BERT", full("resume", bert), "96.65 (W2NER)"},
 		{"Resume, fine-tuned BERT", full("resume", tunedBERT), "96.65 (W2NER)"},
 		{"MSRA, frozen BERT", full("msra", bert), "95.6 (PERT base)"},
-		{"MSRA, fine-tuned BERT", full("msra", tunedBERT), "95.6 (PERT base)"},
 	}
 	table3 = []row{
 		{"DNN", small("dnn", none), "49.3"},
