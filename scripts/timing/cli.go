@@ -31,7 +31,9 @@ func (b *bench) commandLine(context.Context) (calls, func(), error) {
 			return b.command(ctx, "submit", "--out", filepath.Dir(sealed), document).Run()
 		},
 		"log": func(ctx context.Context, _, _ string) error {
-			return b.command(ctx, "log", "--json").Run()
+			cmd := b.command(ctx, "log", "--json")
+			cmd.Stderr = nil // it says after every page that there is another
+			return cmd.Run()
 		},
 		"open":   onSealed("open"),
 		"verify": onSealed("verify"),
