@@ -68,13 +68,14 @@ type Part struct {
 
 // Parts returns [Record.Text] cut at its entities. Without the body it returns nothing.
 func (r *Record) Parts() (parts []Part) {
+	decode := document.Decoder(r.encoding, r.AppendBytes(nil))
 	for i, gap := range r.opened.Gaps {
 		if len(gap) > 0 {
-			parts = append(parts, Part{Text: document.Decode(r.encoding, gap)})
+			parts = append(parts, Part{Text: decode(gap)})
 		}
 		if i < len(r.opened.Entities) {
 			e := &r.opened.Entities[i]
-			parts = append(parts, Part{document.Decode(r.encoding, e.Raw), e.Type, e.Type == ""})
+			parts = append(parts, Part{decode(e.Raw), e.Type, e.Type == ""})
 		}
 	}
 	return parts

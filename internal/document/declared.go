@@ -27,10 +27,8 @@ func (s *source) declaredEncoding(head string) error {
 		if _, rest, _ := strings.Cut(head, "UNB"); len(rest) >= 5 {
 			s.fallback, _ = lookUpEncoding(edifactCharsets[rest[1:5]])
 		}
-		// Published EDI has stray accents and quotes from Windows, whatever it
-		// declares. Several such bytes in a row are another script, and an error.
-		if s.fallback == nil && !hasRunOfHighBytes(s.raw) {
-			s.fallback = charmap.Windows1252
+		if s.fallback == nil {
+			s.fallback, s.straysOnly = charmap.Windows1252, true
 		}
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func wrap(text string, width int) string {
@@ -43,4 +44,45 @@ func TestRedactedISAKeepsItsWidth(t *testing.T) {
 	r, records := read(t, "", sample(t, "x12-810.edi"), Options{})
 	assert.Equal(t, 105, strings.Index(redact(t, r, records, typed), "~"))
 	assert.Contains(t, redact(t, r, records, finding("HAITONG", "   ")), "*ZZ*[X_1]          *ZZ*")
+}
+
+// longEDI has a message with each note, and more than a window of plain messages between them.
+func longEDI(charset string, notes ...string) string {
+	message := func(note string) string { return "UNH+1'FTX+AAI+++" + note + "'UNT+3+1'\n" }
+	var messages []string
+	for _, note := range notes {
+		messages = append(messages, message(note))
+	}
+	return "UNB+" + charset + ":3'" + strings.Join(messages, strings.Repeat(message(strings.Repeat("plain ", 100)), 2*chunkBytes/600))
+}
+
+func TestLongEDIDecodesByTheEncodingGivenAtItsStart(t *testing.T) {
+	for _, c := range []struct{ charset, first, last, label, want string }{
+		{"UNOC", "plain", "M\xfcller", "utf-8,windows-1252", "Müller"},
+		{"UNOC", "plain", "Müller", "utf-8,windows-1252", "Müller"},
+		{"UNOD", "plain", "\xa3\xf3d\xbc", "utf-8,iso-8859-2", "Łódź"},
+		{"UNOD", "\xa3\xf3d\xbc", "SP\xd3\xa3KA", "iso-8859-2", "SPÓŁKA"}, // also valid as UTF-8
+		{"UNOA", "plain", "Zo\xeb", "utf-8,windows-1252", "Zoë"},
+		{"UNOA", "Zo\xeb", "张三", "utf-8,windows-1252", "张三"},
+	} {
+		text := longEDI(c.charset, c.first, c.last)
+		r, err := NewReader(strings.NewReader(text), "a.edi", Options{})
+		require.NoError(t, err)
+		assert.Equal(t, c.label, r.Encoding())
+		_, records := read(t, "a.edi", text, Options{})
+		last := records[len(records)-1]
+		assert.Contains(t, last.text, c.want)
+		assert.Equal(t, last.text, Decode(r.Encoding(), last.Raw))
+	}
+}
+
+func TestUndeclaredScriptLateInEDIIsRefused(t *testing.T) {
+	for _, first := range []string{"plain", "Zo\xeb"} {
+		r, err := NewReader(strings.NewReader(longEDI("UNOA", first, encodeAs("gbk", "张三"))), "a.edi", Options{})
+		for err == nil {
+			_, err = r.Next()
+		}
+		assert.ErrorIs(t, err, ErrEncoding)
+		assert.ErrorContains(t, err, "--encoding")
+	}
 }

@@ -38,13 +38,25 @@ func encodingName(enc encoding.Encoding) string {
 	return name
 }
 
+// utf8Or starts the label of a file whose records are UTF-8 where that is valid, and else in the encoding that follows.
+const utf8Or = "utf-8,"
+
 // Decode gives a record's bytes as UTF-8, without a byte-order mark. The
-// encoding is one that [Reader.Encoding] reported.
-func Decode(encodingName string, raw []byte) string {
-	if enc, _ := lookUpEncoding(encodingName); enc != nil {
-		raw, _ = enc.NewDecoder().Bytes(raw) // bad bytes become U+FFFD, not errors
+// label is one that [Reader.Encoding] reported.
+func Decode(label string, record []byte) string { return Decoder(label, record)(record) }
+
+// Decoder returns what does [Decode] for parts of the record.
+func Decoder(label string, record []byte) func(part []byte) string {
+	var enc encoding.Encoding
+	if name, either := strings.CutPrefix(label, utf8Or); !either || !utf8.Valid(record) {
+		enc, _ = lookUpEncoding(name)
 	}
-	return strings.TrimPrefix(strings.ToValidUTF8(string(raw), "\ufffd"), byteOrderMark)
+	return func(part []byte) string {
+		if enc != nil {
+			part, _ = enc.NewDecoder().Bytes(part) // bad bytes become U+FFFD, not errors
+		}
+		return strings.TrimPrefix(strings.ToValidUTF8(string(part), "\ufffd"), byteOrderMark)
+	}
 }
 
 // chooseEncoding goes by the byte-order mark, then the caller's word, then the
@@ -68,6 +80,9 @@ func (s *source) chooseEncoding(option string) error {
 		}
 	}
 	s.decode()
+	if s.label = encodingName(s.encoding); s.undecided() && !s.eof {
+		s.label = utf8Or + encodingName(s.fallback)
+	}
 	// UTF-16 without its mark can be valid UTF-8, in which nothing would be found.
 	if head := s.text[:min(len(s.text), 1024)]; strings.Count(head, "\x00") > max(1, len(head)/16) {
 		return s.errorAt(0, ErrEncoding, "binary data, or UTF-16 without a byte-order mark; for that, pass --encoding utf-16le")
@@ -75,9 +90,14 @@ func (s *source) chooseEncoding(option string) error {
 	return nil
 }
 
+// undecided reports whether the bytes of the next window choose between UTF-8 and the fallback.
+func (s *source) undecided() bool { return s.fallback != nil && (s.encoding == nil || s.straysOnly) }
+
 func (s *source) decode() {
-	if s.encoding == nil && s.fallback != nil {
-		if bad := invalidUTF8(string(s.raw)); bad >= 0 && (s.eof || bad < len(s.raw)-utf8.UTFMax) {
+	if s.undecided() {
+		s.encoding = nil
+		bad := invalidUTF8(string(s.raw))
+		if bad >= 0 && (s.eof || bad < len(s.raw)-utf8.UTFMax) && !(s.straysOnly && hasRunOfHighBytes(s.raw)) {
 			s.encoding = s.fallback
 		}
 	}

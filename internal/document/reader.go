@@ -124,9 +124,9 @@ func (r *Reader) prepare(s *source, opts Options) (err error) {
 // Format is the document's format.
 func (r *Reader) Format() string { return r.format }
 
-// Encoding names the encoding of the records' Raw, as [Decode] takes it. Ask after
-// the last record: EDI counts as UTF-8 until a byte shows that it is not.
-func (r *Reader) Encoding() string { return encodingName(r.builder.encoding) }
+// Encoding names the encoding of the records' Raw, as [Decode] takes it. It names two
+// for EDI whose start does not settle the matter, since a header is sealed before the rest is read.
+func (r *Reader) Encoding() string { return r.builder.label }
 
 // Container is the original file if that is a workbook or a PDF, and else nil.
 func (r *Reader) Container() []byte { return r.container }

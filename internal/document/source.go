@@ -32,10 +32,14 @@ type source struct {
 	// fallback is an encoding that the document declares but that is often
 	// untrue, so it applies only once the bytes prove not to be UTF-8.
 	fallback encoding.Encoding
+	// straysOnly says that the fallback is not declared, and serves the stray accents and
+	// quotes of published EDI. Several such bytes in a row are another script, and an error.
+	straysOnly bool
+	label      string // see [Reader.Encoding]
 }
 
 func newSource(in io.Reader, name string) *source {
-	s := &source{in: in, name: name, line: 1}
+	s := &source{in: in, name: name, line: 1, label: encodingName(nil)}
 	if file, ok := in.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			s.size = info.Size()
