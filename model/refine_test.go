@@ -23,7 +23,7 @@ func TestRefine(t *testing.T) {
 			start := strings.Index(text, m[2])
 			found = append(found, span{m[1], start, start + len(m[2]), 0.9, learned})
 		}
-		c := cell{Field: Field{Text: text}}
+		c := cell{Text: text}
 		c.spans = (&piece{cell: &c}).refine(found)
 		assert.Equal(t, want, annotate(text, new(Detector).entities([]cell{c})))
 	}

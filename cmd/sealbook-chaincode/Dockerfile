@@ -1,6 +1,6 @@
 # Build from the repository's root:
 #   docker build -f cmd/sealbook-chaincode/Dockerfile -t sealbook-chaincode .
-FROM golang:1.26 AS build
+FROM golang:1.27 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -21,7 +21,7 @@ type transferring struct {
 }
 
 func (a *app) transferCommand() *cobra.Command {
-	t := transferring{training: training{config: neftl.DefaultConfig(), options: neftl.DefaultOptions()}}
+	t := transferring{config: neftl.DefaultConfig(), options: neftl.DefaultOptions()}
 	cmd := &cobra.Command{
 		Use:   "transfer --source FILE --target FILE --out DIR",
 		Short: "Adapt a network from a well-labelled corpus to text with few labels",

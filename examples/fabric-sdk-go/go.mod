@@ -1,6 +1,6 @@
 module sealbook/examples/fabric-sdk-go
 
-go 1.26.0
+go 1.27.0
 
 require github.com/hyperledger/fabric-sdk-go v1.0.1-0.20240123083657-5d6ca326e01b
 

@@ -2,13 +2,12 @@ package document
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"strconv"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sealbook/internal/document/fields"
 	"sealbook/internal/entity"

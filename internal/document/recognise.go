@@ -1,10 +1,9 @@
 package document
 
 import (
+	"encoding/json/jsontext"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 var extensions = map[string]string{

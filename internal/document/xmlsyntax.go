@@ -52,8 +52,8 @@ func (p *xmlParser) name() string {
 }
 
 func splitName(name string) (prefix, local string) {
-	if i := strings.IndexByte(name, ':'); i >= 0 {
-		return name[:i], name[i+1:]
+	if before, after, ok := strings.Cut(name, ":"); ok {
+		return before, after
 	}
 	return "", name
 }

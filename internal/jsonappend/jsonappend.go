@@ -3,10 +3,9 @@
 package jsonappend
 
 import (
+	"encoding/json/jsontext"
 	"math"
 	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"sealbook/internal/entity"
 )

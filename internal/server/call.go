@@ -31,7 +31,7 @@ func (c *call) context() context.Context { return c.request.Context() }
 func (s *Server) serve(r route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		start := time.Now()
-		c := &call{response: response{w: w, control: http.NewResponseController(w)}, request: req, id: rand.Text()[:16]}
+		c := &call{w: w, control: http.NewResponseController(w), request: req, id: rand.Text()[:16]}
 		c.body = s.newBody(c)
 		secure(c.Header())
 		c.Header().Set("X-Request-Id", c.id)

@@ -47,7 +47,7 @@ func (e *Encoder) pair(words [][]int32, sentenceEnds []int) passage {
 	if len(sentenceEnds) > 0 && e.config.Segments > 1 {
 		second = sentenceEnds[(len(sentenceEnds)-1)/2]
 	}
-	p := passage{sequence: sequence{ids: []int32{int32(e.tokenizer.Classify)}}}
+	p := passage{ids: []int32{int32(e.tokenizer.Classify)}}
 	for i, word := range words {
 		if i > 0 && i == second {
 			p.ids = append(p.ids, int32(e.tokenizer.Separate))

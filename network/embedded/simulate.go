@@ -101,9 +101,8 @@ func (l *Ledger) run(s *snapshot, p *proposal, org string, orgs []network.Truste
 	if err != nil {
 		return effects{}, err
 	}
-	stub := &stub{proposal: p, snap: s, peer: org, orgs: orgs, effects: effects{
-		reads: map[stateKey]uint64{}, writes: map[stateKey][]byte{}, policies: map[stateKey][]byte{},
-	}}
+	stub := &stub{proposal: p, snap: s, peer: org, orgs: orgs,
+		reads: map[stateKey]uint64{}, writes: map[stateKey][]byte{}, policies: map[stateKey][]byte{}}
 	response := contract.Invoke(stub)
 	if stub.fault != nil {
 		return effects{}, stub.fault

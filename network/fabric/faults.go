@@ -157,8 +157,8 @@ func unpack(err error) (message string, reports []*gateway.ErrorDetail) {
 // rootCause strips the layers that gRPC and the peer put around a message.
 func rootCause(message string) string {
 	for _, layer := range []string{"desc = ", "transport: ", "while dialing: "} {
-		if i := strings.LastIndex(message, layer); i >= 0 {
-			message = message[i+len(layer):]
+		if _, cause, ok := strings.CutLast(message, layer); ok {
+			message = cause
 		}
 	}
 	return strings.ReplaceAll(strings.Trim(message, `"`), context.DeadlineExceeded.Error(), noAnswer)

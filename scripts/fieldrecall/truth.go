@@ -112,7 +112,7 @@ func (f *facts) addXML(text string) {
 				f.add(byPath, path+"/"+a.Name.Local, a.Value)
 			}
 		case xml.EndElement:
-			path = path[:strings.LastIndex(path, "/")]
+			path, _, _ = strings.CutLast(path, "/")
 		case xml.CharData:
 			f.add(byPath, path, string(t))
 		}

@@ -113,7 +113,7 @@ func (r *recognizer) find(findings []finding, field model.Field) ([]finding, err
 	for i, e := range r.expressions {
 		m, err := e.find(text, nil)
 		for ; m != nil && len(findings) <= maxFindings; m, err = e.find(text, m) {
-			add(m.Index, m.Index+m.Length, r.Patterns[i])
+			add(m.RuneIndex, m.RuneIndex+m.RuneLength, r.Patterns[i])
 		}
 		if err != nil {
 			return nil, err
@@ -130,7 +130,7 @@ func (r *recognizer) find(findings []finding, field model.Field) ([]finding, err
 func (r *recognizer) finding(text []rune, start, end int, p Pattern, context string) finding {
 	const nearWords, nearRunes, boost, leastBoosted = 5, 64, 0.35, 0.4
 	f := finding{
-		Entity: model.Entity{Type: r.entityType(), Text: string(text[start:end]), Start: start, End: end, Score: p.Score},
+		Type: r.entityType(), Text: string(text[start:end]), Start: start, End: end, Score: p.Score,
 		source: &Explanation{Recognizer: cmp.Or(r.Name, "PatternRecognizer"), PatternName: p.Name, Pattern: p.Regex, OriginalScore: p.Score},
 	}
 	if len(r.Context) == 0 {

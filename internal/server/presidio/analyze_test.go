@@ -95,3 +95,11 @@ func TestAnalyzeRefuses(t *testing.T) {
 		assert.NotContains(t, err.Error(), "secret")
 	}
 }
+
+func TestLongMatchOfARepeatedGroup(t *testing.T) {
+	text := strings.Repeat("lot 7, ", 20_000)
+	results, err := analyze(t, text, adHoc(`"patterns": [{"regex": "(\\w+,? )+$", "score": 1}]`))
+	require.NoError(t, err)
+	require.Len(t, results, 1)
+	assert.Equal(t, []int{0, len(text)}, []int{results[0].Start, results[0].End})
+}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dlclark/regexp2"
+	"github.com/dlclark/regexp2/v2"
 )
 
 const (
@@ -63,7 +63,8 @@ func (set *expressions) compile(source string) (*expression, error) {
 	if set.bytes += len(source); set.bytes > maxExpressionBytes {
 		return nil, faultf("the regular expressions are over the limit of %d KiB", maxExpressionBytes>>10)
 	}
-	regex, err := regexp2.Compile(strings.ReplaceAll(source, "(?P<", "(?<"), set.options)
+	// The clock bounds backtracking. The engine's own limit would refuse a long match of a repeated group.
+	regex, err := regexp2.Compile(strings.ReplaceAll(source, "(?P<", "(?<"), set.options, regexp2.OptionMaxBacktrackingStackSize(-1))
 	if err != nil || source == "" {
 		return nil, RequestError("the regular expression is missing or malformed")
 	}
