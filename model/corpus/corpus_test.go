@@ -67,7 +67,7 @@ func TestErrorsNameTheLineAndNoneOfTheText(t *testing.T) {
 		entity(`"start":0,"label":"PER"`):                `f:2: entity 1 needs "start" and "end"`,
 		entity(`"start":0,"end":6`):                      "f:2: entity 1 has a wrong label",
 		entity(`"start":0,"end":6,"label":"Secret one"`): "f:2: entity 1 has a wrong label",
-		entity(`"start":"Secret"`):                       `f:2: the field "entities.start" has the wrong kind`,
+		entity(`"start":"Secret"`):                       `f:2: the field "entities.0.start" has the wrong kind`,
 		`{"text":Secret}`:                                "f:1: not valid JSON at byte 9",
 		`{"body":"Secret"}`:                              `f:1: the record has no "text"`,
 		`[{"text":"Secret"}]`:                            "f:1: each line must be one JSON object",
